@@ -1,0 +1,18 @@
+"""Users' tables, read from CSV, Excel or JSON and written as CSV. Nothing here needs Django."""
+
+from hypoweb.tabular.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from hypoweb.tabular.reading import read_table
+from hypoweb.tabular.table import KeysLookLikeClasses, Table, TableError
+from hypoweb.tabular.writing import write_csv
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_COLUMNS",
+    "MAX_ROWS",
+    "MAX_UNPACKED_BYTES",
+    "KeysLookLikeClasses",
+    "Table",
+    "TableError",
+    "read_table",
+    "write_csv",
+]

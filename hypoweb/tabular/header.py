@@ -1,0 +1,111 @@
+"""Which row of a grid holds the column names. People put titles and export details above it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from hypoweb.tabular.cells import fold, is_number
+
+# The header is among the first HEADER_ROWS rows, and is judged against the first SAMPLE_ROWS.
+HEADER_ROWS = 30
+SAMPLE_ROWS = 200
+
+LABEL_NAMES = frozenset({"label", "labels", "class", "category", "target"})
+USUAL_NAMES = LABEL_NAMES | {"text", "id", "review", "sentence", "study"}
+
+_DETAIL = re.compile(
+    r"# |.*:$|(export(ed)?|generated|created|downloaded|report|title|source|date)\b", re.IGNORECASE
+)
+
+
+class Row(NamedTuple):
+    """A row with something in it. Empty rows show only as gaps in the numbers."""
+
+    number: int
+    cells: tuple[str, ...]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def at(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+
+def count_names(cells: Iterable[str], names: Collection[str]) -> int:
+    return len({fold(cell) for cell in cells if len(cell) < 1000} & {fold(n) for n in names})
+
+
+def find_header(rows: Sequence[Row], expect: Sequence[str]) -> int:
+    """Return the header's index: the first row, unless there is evidence for a later one."""
+    rows = rows[:SAMPLE_ROWS]
+    top = rows[:HEADER_ROWS]
+    matches = [count_names(row.cells, expect) for row in top]
+    if max(matches) > 1:
+        return matches.index(max(matches))
+
+    uses = Counter(index for row in rows for index, cell in enumerate(row.cells) if cell)
+    main_columns = {index for index, count in uses.items() if count * 2 > len(rows)}
+    for index, row in enumerate(top):
+        if _is_short(row, rows, main_columns):
+            continue
+        if index and not (matches[index] or _could_be_header(rows, index)):
+            break
+        if not matches[index] and (later := _header_below_details(rows, index, expect)):
+            return later
+        return index
+
+    # What is left is a header with a gap in it, or one whose names could pass for data.
+    if len(main_columns) > 1 and not (matches[0] or count_names(top[0].cells, USUAL_NAMES)):
+        for index, row in enumerate(top[:-1]):
+            if len(row.filled) > 1:
+                return index
+    return 0
+
+
+def recurs(rows: Sequence[Row], index: int) -> bool:
+    """Whether a cell of this row comes again in its column, as labels do and names do not."""
+    row = rows[index]
+    return any(
+        cell and cell == other
+        for below in rows[index + 1 : SAMPLE_ROWS]
+        if count_names(below.cells[:2], row.cells[:2]) < 2 or below.cells[2:] != row.cells[2:]
+        for cell, other in zip(row.cells, below.cells, strict=False)
+    )
+
+
+def _is_short(row: Row, rows: Sequence[Row], main_columns: set[int]) -> bool:
+    """Whether a row spans less of the table than a header would."""
+    if len(row.filled) == 1:
+        return not count_names(row.cells, USUAL_NAMES) and any(len(r.filled) > 1 for r in rows)
+    # pandas and R leave the column of row names without a name.
+    return count_names(row.cells, USUAL_NAMES) < 2 and not all(
+        row.at(index) for index in main_columns - {0}
+    )
+
+
+def _could_be_header(rows: Sequence[Row], index: int) -> bool:
+    names = rows[index].filled
+    return (
+        index + 1 < len(rows)
+        and all(len(name) <= 60 and not is_number(name) for name in names)
+        and not recurs(rows, index)
+    )
+
+
+def _header_below_details(rows: Sequence[Row], first: int, expect: Sequence[str]) -> int | None:
+    """Look past rows such as "Exported by, Ana", which are as wide as a narrow table."""
+    if count_names(rows[first].cells, USUAL_NAMES):
+        return None
+    for index in range(first + 1, min(len(rows), HEADER_ROWS)):
+        row = rows[index]
+        after_gap = row.number > rows[index - 1].number + 1
+        after_details = _DETAIL.match(rows[first].filled[0]) is not None and all(
+            len(above.filled) <= 2 for above in rows[first:index]
+        )
+        # No one sign is enough: data has empty rows too, and a text can be the word "text".
+        signs = after_gap + after_details + count_names(row.cells, {*USUAL_NAMES, *expect})
+        if signs > 1 and len(row.filled) > 1 and _could_be_header(rows, index):
+            return index
+    return None

@@ -1,0 +1,151 @@
+"""Turn a grid of cells, from a text file or a sheet, into a table."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from hypoweb.tabular import limits
+from hypoweb.tabular.cells import clean, counted, fold, is_number, quoted
+from hypoweb.tabular.footer import find_footer
+from hypoweb.tabular.header import (
+    HEADER_ROWS,
+    USUAL_NAMES,
+    Row,
+    count_names,
+    find_header,
+    recurs,
+)
+from hypoweb.tabular.table import Table, TableError
+
+
+def filled_rows(records: Iterable[Sequence[str]], where: str) -> Iterator[Row]:
+    """Number and clean the records, stopping as soon as they are plainly past a limit."""
+    count = 0
+    for number, record in enumerate(records, 1):
+        if number > limits.MAX_ROW_NUMBER:
+            limits.check_rows(number, where)
+        if not any(record):
+            continue
+        limits.check_columns(len(record), where)
+        cells = tuple(map(clean, record))
+        if any(cells):
+            count += 1
+            limits.check_rows(count - 2 * HEADER_ROWS, where)
+            yield Row(number, cells)
+
+
+def arrange(
+    rows: Sequence[Row], name: str, *, where: str, expect: Sequence[str], separator: str = ""
+) -> Table:
+    """`where` opens each message. `separator` is given for text files, whose cells can shift."""
+    if not rows:
+        raise TableError(f"{where} is empty. Save or export it again.")
+    start = find_header(rows, expect)
+    header = rows[start]
+    notes = [_skipped(row, "above the column names") for row in rows[:start]]
+    notes += _check_is_header(rows, start, where, expect)
+    body = _without_more_headers(header, rows[start + 1 :], notes)
+    end = find_footer(body)
+    notes += [_skipped(row, "below the table") for row in body[end:]]
+    body = body[:end]
+    if not body:
+        raise TableError(
+            f"{where}, row {header.number}: there are column names but no rows below them. "
+            "Add the rows, or export the file again."
+        )
+    limits.check_rows(len(body), where)
+
+    width = max(index for index, cell in enumerate(header.cells) if cell) + 1
+    _check_no_extra_cells(header, body, width, where, separator)
+    if separator and (short := [row.number for row in body if len(row.cells) < width]):
+        notes.append(
+            f"Found fewer cells than column names in {counted('row', short)}, and read the last "
+            "columns as empty there. Check that no text was split by a line break."
+        )
+    columns = _name_columns(header, body, width, where, notes)
+    return Table(
+        name=name,
+        columns=tuple(columns.values()),
+        rows=tuple(
+            row.cells if len(row.cells) == len(columns) == width else tuple(map(row.at, columns))
+            for row in body
+        ),
+        row_numbers=tuple(row.number for row in body),
+        notes=tuple(notes),
+    )
+
+
+def _skipped(row: Row, place: str) -> str:
+    return f"Skipped row {row.number}, {place}: {quoted(', '.join(row.filled))}."
+
+
+def _check_is_header(
+    rows: Sequence[Row], start: int, where: str, expect: Sequence[str]
+) -> list[str]:
+    """Keep a file without column names from quietly giving up its first row for them."""
+    header = rows[start]
+    if count_names(header.cells, {*USUAL_NAMES, *expect}):
+        return []
+    if not recurs(rows, start) and not any(map(is_number, header.cells)):
+        return []
+    if recurs(rows, start) and any(len(cell.split()) > 3 for cell in header.cells):
+        raise TableError(
+            f"{where}, row {header.number}: {quoted(', '.join(header.filled))} looks like data, "
+            'not column names. Add a row of names above it, such as "text" and "label".'
+        )
+    return [f"Took row {header.number} as the column names. If it is data, add names above it."]
+
+
+def _without_more_headers(header: Row, body: Sequence[Row], notes: list[str]) -> Sequence[Row]:
+    if len(body) > 1 and body[1].cells[0].startswith('{"ImportId":'):
+        notes += [_skipped(row, "part of a Qualtrics header") for row in body[:2]]
+        body = body[2:]
+    names = [fold(cell) for cell in header.filled]
+    if len(names) < 2:
+        return body
+    first = header.cells.index(header.filled[0])
+    opening = header.cells[first].casefold()
+    repeats = {
+        row.number: None
+        for row in body
+        if row.at(first).casefold() == opening and [fold(cell) for cell in row.filled] == names
+    }
+    if repeats:
+        notes.append(f"Skipped the column names repeated in {counted('row', repeats)}.")
+    return [row for row in body if row.number not in repeats]
+
+
+def _check_no_extra_cells(
+    header: Row, body: Sequence[Row], width: int, where: str, separator: str
+) -> None:
+    # An extra cell betrays a shift even when empty, unless rows usually end with a separator.
+    usual = Counter(len(row.cells) for row in body).most_common(1)[0][0]
+    longest = max(usual, len(header.cells))
+    for row in body:
+        if any(row.cells[width:]) or (separator and len(row.cells) > longest):
+            mend = "Give every column a name, or clear the extra cells."
+            if separator:
+                mend = f"Put double quotes around a text with a {separator}, and name every column."
+            raise TableError(
+                f"{where}, row {row.number}: there are {len(row.cells)} cells, but the column "
+                f"names in row {header.number} stop at {width}. {mend}"
+            )
+
+
+def _name_columns(
+    header: Row, body: Sequence[Row], width: int, where: str, notes: list[str]
+) -> dict[int, str]:
+    """Return the name of each column worth keeping, by its index in the grid."""
+    indexes: dict[str, int] = {}
+    for index, name in enumerate(header.cells[:width]):
+        if not name:
+            if not any(row.at(index) for row in body):
+                continue
+            name = f"column {index + 1}"
+            notes.append(f"Column {index + 1} has no name, so it is called {quoted(name)}.")
+        if name in indexes:
+            raise TableError(
+                f"{where}, row {header.number}: columns {indexes[name] + 1} and {index + 1} are "
+                f"both called {quoted(name)}. Rename or remove one of them."
+            )
+        indexes[name] = index
+    return {index: name for name, index in indexes.items()}

@@ -1,0 +1,34 @@
+"""How large a table may be. Tables are held in memory, by a process that also serves pages."""
+
+from hypoweb.tabular.table import TableError
+
+MAX_BYTES = 100_000_000
+MAX_ROWS = 500_000
+MAX_COLUMNS = 2_000
+# A workbook is a zip archive, so a small upload can unpack to far more than MAX_BYTES.
+MAX_UNPACKED_BYTES = 400_000_000
+# Empty rows cost time too. Excel has no more rows than this to fill with separators.
+MAX_ROW_NUMBER = 1_048_576
+
+
+def check_bytes(count: int, name: str) -> None:
+    if count > MAX_BYTES:
+        raise TableError(
+            f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB. "
+            "Remove the columns you do not need, or use a sample of the rows."
+        )
+
+
+def check_rows(count: int, name: str) -> None:
+    if count > MAX_ROWS:
+        raise TableError(
+            f"{name} has more than the limit of {MAX_ROWS:,} rows. Use a sample of the rows."
+        )
+
+
+def check_columns(count: int, name: str) -> None:
+    if count > MAX_COLUMNS:
+        raise TableError(
+            f"{name} has more than the limit of {MAX_COLUMNS:,} columns. "
+            "Remove the columns you do not need."
+        )

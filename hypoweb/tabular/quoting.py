@@ -1,0 +1,79 @@
+"""Whether a quote mark wraps a cell or belongs to its text. Getting it wrong merges rows."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from hypoweb.tabular.cells import is_number
+from hypoweb.tabular.header import SAMPLE_ROWS
+from hypoweb.tabular.table import Table, TableError
+
+_WRAPPED = re.compile(r'"[^"]*(?:""[^"]*)*"')
+
+
+def quotes_are_text(text: str, separator: str) -> bool:
+    """Whether the file was written by joining cells, as scripts often write tab-separated text.
+
+    Each line of such a file is a whole row, and it has quote marks where a writer that quotes
+    would not have left them.
+    """
+    if '"' not in text:
+        return False
+    lines = [line for line in text.split("\n") if line.strip()]
+    counts = Counter(line.count(separator) for line in lines[:SAMPLE_ROWS])
+    usual = max(counts, key=lambda count: (counts[count], count))
+    wrapped = bare = 0
+    opens_a_cell = False
+    for line in lines:
+        if '"' not in line:
+            continue
+        if line.count(separator) != usual:
+            return False
+        for cell in map(str.strip, line.split(separator)):
+            opens_a_cell |= cell.startswith('"')
+            if _WRAPPED.fullmatch(cell):
+                if '""' in cell[1:-1]:
+                    return False
+                wrapped += 1
+            elif '"' in cell:
+                bare += 1
+    return opens_a_cell and bare > 0 and bare >= wrapped
+
+
+def check_no_swallowed_rows(table: Table, separator: str) -> None:
+    """Refuse a cell made of whole rows: an unclosed quote, which a later stray one closed.
+
+    That is valid CSV, so only the contents give it away: at every line break in the cell, the
+    line before ends as rows end and the line after begins as rows begin.
+    """
+    last = len(table.columns) - 1
+    if not last:
+        return
+    starts = {_shape(row[0]) for row in table.rows} - {""}
+    ends = {_shape(row[last]) for row in table.rows} - {""}
+    # "1,000 people" is no row that begins with the label 1.
+    thousands = re.compile(r"(?<![0-9])[0-9]{1,3}(,[0-9]{3})+(?![0-9])")
+
+    def is_row_break(before: str, after: str, index: int) -> bool:
+        tail = thousands.sub("", before).split(separator)
+        head = thousands.sub("", after).split(separator)
+        return (index == last or (len(tail) > last - index and _shape(tail[-1]) in ends)) and (
+            index == 0 or (len(head) > index and _shape(head[0]) in starts)
+        )
+
+    for number, row in zip(table.row_numbers, table.rows, strict=True):
+        for index, cell in enumerate(row):
+            # A quote mark inside the cell was doubled in the file, so its writer knew the rules.
+            if "\n" not in cell or '"' in cell:
+                continue
+            if all(is_row_break(*lines, index) for lines in pairwise(cell.split("\n"))):
+                raise TableError(
+                    f"{table.name}, row {number}: a cell opens with a quote mark and seems to run "
+                    "on into the rows below. Close the quote or, if it really is one text, save "
+                    "the file as .xlsx."
+                )
+
+
+def _shape(cell: str) -> str:
+    """Any number can stand where another does. One after a space is more likely prose."""
+    return "0" if is_number(cell) else cell

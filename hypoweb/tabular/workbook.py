@@ -1,0 +1,166 @@
+"""Excel workbooks: choose a sheet, and read its cells as text."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+
+from hypoweb.tabular import limits
+from hypoweb.tabular.cells import fold, listed, quoted
+from hypoweb.tabular.header import SAMPLE_ROWS, USUAL_NAMES, Row, count_names, find_header
+from hypoweb.tabular.layout import arrange, filled_rows
+from hypoweb.tabular.table import Table, TableError
+
+_ABOUT_THE_DATA = re.compile(r"\b(notes?|read ?me|code ?book|about|instructions|summary)\b", re.I)
+# How Excel stores a control character, most often the first half of a Windows line break.
+_ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
+
+
+def read_workbook(data: bytes, name: str, *, sheet: str | None, expect: Sequence[str]) -> Table:
+    try:
+        _check_unpacked_size(data, name)
+        with closing(_open(data, formulas=False)) as book:
+            tops = {
+                page.title: top
+                for page in book.worksheets
+                if page.sheet_state == "visible" and (top := _top(page, name))
+            }
+            title = _choose_sheet(tops, name, sheet, expect)
+            where = f"{name}, sheet {quoted(title)}" if len(tops) > 1 else name
+            valueless: set[tuple[int, int]] = set()
+            rows = list(filled_rows(_records(book[title], valueless), where))
+        if valueless:
+            _check_no_formulas(data, title, valueless, where)
+    except TableError:
+        raise
+    except Exception as error:
+        # openpyxl has no error of its own: damage surfaces as whatever its parsers raise.
+        raise TableError(
+            f"{name} is damaged, has a password or is not an .xlsx workbook. Open it in a "
+            'spreadsheet and save it as "Excel Workbook (.xlsx)", without a password.'
+        ) from error
+
+    table = arrange(rows, name, where=where, expect=expect)
+    notes = table.notes
+    if others := [other for other in tops if other != title]:
+        notes = (f"Read the sheet {quoted(title)}, and not {listed(others)}.", *notes)
+    return replace(table, notes=notes, sheets=tuple(tops))
+
+
+def _check_unpacked_size(data: bytes, name: str) -> None:
+    # zipfile stops at each member's declared size, so the declaration can be trusted.
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise TableError(
+            f"{name} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES // 10**6} MB. "
+            'Save just the sheet you need as "CSV UTF-8".'
+        )
+
+
+def _open(data: bytes, *, formulas: bool) -> Any:
+    book: Any = openpyxl.load_workbook(
+        io.BytesIO(data), read_only=True, data_only=not formulas, keep_links=False
+    )
+    for page in book.worksheets:
+        # Some exporters declare too small a range, and openpyxl would stop at its edge.
+        page.reset_dimensions()
+    return book
+
+
+def _top(page: Any, name: str) -> list[Row]:
+    return list(islice(filled_rows(_records(page, set()), name), SAMPLE_ROWS))
+
+
+def _choose_sheet(
+    tops: dict[str, list[Row]], name: str, sheet: str | None, expect: Sequence[str]
+) -> str:
+    if not tops:
+        raise TableError(f"{name} has no visible sheet with values in it. Add or unhide the table.")
+    if sheet:
+        for title in tops:
+            if fold(title) == fold(sheet):
+                return title
+        raise TableError(
+            f"{name} has no visible sheet {quoted(sheet)} with values in it. "
+            f"Choose one of its sheets: {listed(tops)}."
+        )
+
+    headers = {title: top[find_header(top, expect)].filled for title, top in tops.items()}
+    wanted = count_names(expect, expect)
+    matching = [title for title in tops if wanted and count_names(headers[title], expect) == wanted]
+    if len(matching) > 1:
+        raise TableError(
+            f"{name}: the sheets {listed(matching)} each have {listed(expect)}. "
+            "Name the sheet to read."
+        )
+    return max(
+        tops,
+        key=lambda title: (
+            count_names(headers[title], expect),
+            not _ABOUT_THE_DATA.search(title),
+            len(headers[title]) > 1,
+            min(count_names(headers[title], USUAL_NAMES), 2),
+            len(tops[title]),
+        ),
+    )
+
+
+def _records(page: Any, valueless: set[tuple[int, int]]) -> Iterator[list[str]]:
+    """Yield each row's text, and add to `valueless` the cells that may be unsolved formulas."""
+    for cells in page.iter_rows():
+        # A formula whose result is the empty text has the type "str".
+        valueless.update(
+            (cell.row, cell.column)
+            for cell in cells
+            if isinstance(cell, ReadOnlyCell) and cell.value is None and cell.data_type != "str"
+        )
+        record = [_text(cell) for cell in cells]
+        while record and not record[-1]:
+            record.pop()
+        yield record
+
+
+def _check_no_formulas(
+    data: bytes, title: str, valueless: set[tuple[int, int]], where: str
+) -> None:
+    # openpyxl gives formulas or their results, never both, so this takes a second reading.
+    with closing(_open(data, formulas=True)) as book:
+        for cells in book[title].iter_rows(max_row=max(valueless)[0]):
+            for cell in cells:
+                if cell.data_type == "f" and (cell.row, cell.column) in valueless:
+                    raise TableError(
+                        f"{where}, row {cell.row}: cell {cell.coordinate} is a formula with no "
+                        "saved result. Open the file in a spreadsheet and save it again or, if "
+                        'it is a text that starts with "=", export the table as CSV.'
+                    )
+
+
+def _text(cell: Any) -> str:
+    match value := cell.value:
+        case None:
+            return ""
+        case str():
+            return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
+        case bool():
+            return str(value).lower()
+        case int():
+            padding = cell.number_format or ""
+            return str(value).zfill(0 if padding.strip("0") else len(padding))
+        case float():
+            # Excel shows 15 digits, which hides the noise in 0.1 + 0.2.
+            return f"{value:.15g}"
+        case datetime.datetime() if value.time() == datetime.time():
+            return value.date().isoformat()
+        case datetime.date() | datetime.time():
+            return value.isoformat()
+        case _:
+            return str(value)
