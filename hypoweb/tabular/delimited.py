@@ -76,7 +76,7 @@ def _fit(sample: str, separator: str, expect: Sequence[str]) -> tuple[float, ...
     reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
     every = (
         Row(number, tuple(cell.strip() for cell in record[: limits.MAX_COLUMNS + 1]))
-        for number, record in enumerate(reader, 1)
+        for number, record in enumerate(islice(reader, 10 * SAMPLE_ROWS), 1)
     )
     rows = list(islice((row for row in every if any(row.cells)), SAMPLE_ROWS))
     if not rows:

@@ -14,9 +14,9 @@ SAMPLE_ROWS = 200
 LABEL_NAMES = frozenset({"label", "labels", "class", "category", "target"})
 USUAL_NAMES = LABEL_NAMES | {"text", "id", "review", "sentence", "study"}
 
-_DETAIL = re.compile(
-    r"# |.*:$|(export(ed)?|generated|created|downloaded|report|title|source|date)\b", re.IGNORECASE
-)
+_DETAIL = re.compile(r"# |.*:$|(exported|generated|downloaded|created) (by|on)$", re.IGNORECASE)
+# These open lines of export details, but are ordinary column names too.
+_DETAIL_OR_NAME = re.compile(r"(exported|generated|report|title|source|date)$", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -47,8 +47,8 @@ def find_header(rows: Sequence[Row], expect: Sequence[str]) -> int:
 
     uses = Counter(index for row in rows for index, cell in enumerate(row.cells) if cell)
     main_columns = {index for index, count in uses.items() if count * 2 > len(rows)}
-    for index, row in enumerate(top):
-        if _is_short(row, rows, main_columns):
+    for index in range(len(top)):
+        if _is_title(rows, index, main_columns, expect):
             continue
         if index and not (matches[index] or _could_be_header(rows, index)):
             break
@@ -70,18 +70,39 @@ def recurs(rows: Sequence[Row], index: int) -> bool:
     return any(
         cell and cell == other
         for below in rows[index + 1 : SAMPLE_ROWS]
-        if count_names(below.cells[:2], row.cells[:2]) < 2 or below.cells[2:] != row.cells[2:]
+        if below.cells != row.cells  # a header repeats where files were joined
         for cell, other in zip(row.cells, below.cells, strict=False)
     )
 
 
-def _is_short(row: Row, rows: Sequence[Row], main_columns: set[int]) -> bool:
+def _is_title(
+    rows: Sequence[Row], index: int, main_columns: set[int], expect: Sequence[str]
+) -> bool:
     """Whether a row spans less of the table than a header would."""
+    row = rows[index]
+    set_off = _follows_gap(rows, index + 1)
     if len(row.filled) == 1:
-        return not count_names(row.cells, USUAL_NAMES) and any(len(r.filled) > 1 for r in rows)
-    # pandas and R leave the column of row names without a name.
-    return count_names(row.cells, USUAL_NAMES) < 2 and not all(
-        row.at(index) for index in main_columns - {0}
+        if count_names(row.cells, USUAL_NAMES):
+            return False
+        # One column of texts, a few of which hold the separator, has no title to skip.
+        lower_half = rows[len(rows) // 2 :]
+        return (
+            sum(len(other.cells) > 1 for other in lower_half) * 2 > len(lower_half)
+            or any(count_names(other.cells, USUAL_NAMES) > 1 for other in rows)
+            or (set_off and count_names(rows[index + 1].cells, {*USUAL_NAMES, *expect}) > 0)
+        )
+    if count_names(row.cells, USUAL_NAMES) > 1:
+        return False
+    # pandas and R leave the column of row names without a name, and people forget one or two.
+    unnamed = sum(not row.at(column) for column in main_columns - {0})
+    return unnamed >= len(row.filled) or (unnamed > 0 and set_off)
+
+
+def _follows_gap(rows: Sequence[Row], index: int) -> bool:
+    """A gap counts only if the next row has none: some files have one after every row."""
+    return (
+        index + 1 < len(rows)
+        and rows[index - 1].number + 1 < rows[index].number == rows[index + 1].number - 1
     )
 
 
@@ -98,14 +119,19 @@ def _header_below_details(rows: Sequence[Row], first: int, expect: Sequence[str]
     """Look past rows such as "Exported by, Ana", which are as wide as a narrow table."""
     if count_names(rows[first].cells, USUAL_NAMES):
         return None
-    for index in range(first + 1, min(len(rows), HEADER_ROWS)):
+    for index in range(first + 1, min(len(rows) - 1, HEADER_ROWS)):
         row = rows[index]
-        after_gap = row.number > rows[index - 1].number + 1
-        after_details = _DETAIL.match(rows[first].filled[0]) is not None and all(
-            len(above.filled) <= 2 for above in rows[first:index]
-        )
+        after_gap = _follows_gap(rows, index)
+        after_details = _are_details(rows[first:index])
         # No one sign is enough: data has empty rows too, and a text can be the word "text".
         signs = after_gap + after_details + count_names(row.cells, {*USUAL_NAMES, *expect})
         if signs > 1 and len(row.filled) > 1 and _could_be_header(rows, index):
             return index
     return None
+
+
+def _are_details(rows: Sequence[Row]) -> bool:
+    if any(len(row.filled) > 2 for row in rows):
+        return False
+    keys = [row.filled[0] for row in rows]
+    return bool(_DETAIL.match(keys[0])) or (len(keys) > 1 and all(map(_DETAIL_OR_NAME.match, keys)))

@@ -39,8 +39,8 @@ def _decode(decoder: json.JSONDecoder, text: str, name: str, line: int | None) -
     except json.JSONDecodeError as error:
         raise TableError(
             f"{name}, line {line or error.lineno}, character {error.colno}: this is not valid "
-            f"JSON ({error.msg.removesuffix(' at')}). Look there for a comment, a stray comma or "
-            "a missing quote or bracket, or export the file again."
+            f"JSON ({error.msg.removesuffix(' at')}). Look there for a comment, a code fence, a "
+            "stray comma or a missing quote or bracket, or export the file again."
         ) from None
     except _RepeatedKey as error:
         raise TableError(

@@ -8,6 +8,7 @@ from hypoweb.tabular.cells import clean, counted, fold, is_number, quoted
 from hypoweb.tabular.footer import find_footer
 from hypoweb.tabular.header import (
     HEADER_ROWS,
+    SAMPLE_ROWS,
     USUAL_NAMES,
     Row,
     count_names,
@@ -47,6 +48,9 @@ def arrange(
     end = find_footer(body)
     notes += [_skipped(row, "below the table") for row in body[end:]]
     body = body[:end]
+    if _opens_with_units(body):
+        notes.append(_skipped(body[0], "which holds units"))
+        body = body[1:]
     if not body:
         raise TableError(
             f"{where}, row {header.number}: there are column names but no rows below them. "
@@ -112,6 +116,19 @@ def _without_more_headers(header: Row, body: Sequence[Row], notes: list[str]) ->
     if repeats:
         notes.append(f"Skipped the column names repeated in {counted('row', repeats)}.")
     return [row for row in body if row.number not in repeats]
+
+
+def _opens_with_units(body: Sequence[Row]) -> bool:
+    """Whether the first row has only short words, and only above columns of numbers."""
+    below = body[1:SAMPLE_ROWS]
+    # A data row with a typing slip in a number would have its other cells filled.
+    if len(below) < 2 or any(len(row.filled) <= len(body[0].filled) for row in below):
+        return False
+    return all(
+        len(cell) <= 12 and not is_number(cell) and all(is_number(row.at(index)) for row in below)
+        for index, cell in enumerate(body[0].cells)
+        if cell
+    )
 
 
 def _check_no_extra_cells(
