@@ -1,0 +1,127 @@
+"""A draft dataset's files. They are parsed before any transaction opens."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from generation.datasets.preview import summarise
+from generation.datasets.recipe import POOL, Source
+from generation.models import DataFile, Dataset
+from hypoweb.errors import InputError
+from hypoweb.projects.models import Project
+from hypoweb.tabular import Table, read_table
+
+MAX_FILES = 50
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that has been read, and how."""
+
+    content: bytes
+    table: Table
+    role: str = POOL
+    keys_are_classes: bool = False
+    sheet: str = ""
+    expected_columns: Sequence[str] = ()
+
+    def path_in(self, project: Project) -> str:
+        return f"{project.pk}/{hashlib.sha256(self.content).hexdigest()}"
+
+
+def read_upload(
+    content: bytes,
+    name: str,
+    role: str = POOL,
+    *,
+    keys_are_classes: bool = False,
+    sheet: str = "",
+    expect: Sequence[str] = (),
+) -> Upload:
+    table = read_table(
+        content, name, keys_are_classes=keys_are_classes, sheet=sheet or None, expect=expect
+    )
+    return Upload(content, table, role, keys_are_classes, sheet, expect)
+
+
+def create_draft(project: Project, uploads: Sequence[Upload]) -> Dataset:
+    dataset = Dataset(project=project, name=PurePath(uploads[0].table.name).stem[:200])
+    add_files(dataset, uploads)
+    return dataset
+
+
+def add_files(dataset: Dataset, uploads: Sequence[Upload]) -> None:
+    names = [file.name for file in dataset.files.all()] if dataset.pk else []
+    if len(names) + len(uploads) > MAX_FILES:
+        raise InputError(f"A dataset takes at most {MAX_FILES} files. Join some of them first.")
+    files = []
+    for upload in uploads:
+        path = upload.path_in(dataset.project)
+        if not default_storage.exists(path):
+            path = default_storage.save(path, ContentFile(upload.content))
+        # Rows are cited by file name, so train/data.csv and test/data.csv need telling apart.
+        name = PurePath(upload.table.name[-240:])
+        if str(name) in names:
+            name = name.with_stem(f"{name.stem} ({len(names) + 1})")
+        names.append(str(name))
+        files.append(DataFile(name=str(name), content=path, role=upload.role, **_reading(upload)))
+    with transaction.atomic():
+        if dataset.pk is None:
+            dataset.save()
+        dataset.files.add(*files, bulk=False)
+
+
+def reread(file: DataFile, *, keys_are_classes: bool, sheet: str) -> None:
+    upload = read_upload(_content(file), file.name, keys_are_classes=keys_are_classes, sheet=sheet)
+    DataFile.objects.filter(pk=file.pk).update(**_reading(upload))
+
+
+def read_keys_as_classes(dataset: Dataset, wanted: bool) -> None:
+    for file in dataset.files.exclude(keys_are_classes=wanted):
+        if file.preview["keys_may_be_classes"]:
+            reread(file, keys_are_classes=wanted, sheet="")
+
+
+@transaction.atomic
+def set_roles(dataset: Dataset, roles: dict[int, str]) -> None:
+    for file_id, role in roles.items():
+        dataset.files.filter(pk=file_id, dataset__ready=False).update(role=role)
+
+
+def source(file: DataFile) -> Source:
+    upload = read_upload(
+        _content(file),
+        file.name,
+        keys_are_classes=file.keys_are_classes,
+        sheet=file.sheet,
+        expect=file.expected_columns,
+    )
+    return Source(upload.table, file.role)
+
+
+def remove_file(file: DataFile) -> None:
+    path = str(file.content.name)
+    file.delete()
+    if not DataFile.objects.filter(content=path).exists():
+        transaction.on_commit(lambda: default_storage.delete(path))
+
+
+def _reading(upload: Upload) -> dict[str, object]:
+    preview = summarise(upload.table)
+    preview["keys_may_be_classes"] |= upload.keys_are_classes
+    return {
+        "keys_are_classes": upload.keys_are_classes,
+        "sheet": upload.sheet,
+        "expected_columns": list(upload.expected_columns),
+        "preview": preview,
+    }
+
+
+def _content(file: DataFile) -> bytes:
+    with file.content.open("rb") as stored:
+        return bytes(stored.read())

@@ -1,0 +1,1 @@
+"""From uploaded tables to labelled examples in splits. Nothing here imports Django."""

@@ -1,0 +1,136 @@
+"""Apply a recipe to tables. Every row ends in a split, or is left out with its reason."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from generation.datasets import labels
+from generation.datasets.recipe import OOD, POOL, SKIP, SPLITS, TEST, TRAIN, Recipe, Row, Source
+from generation.datasets.splitting import assign_splits
+from hypoweb.errors import InputError
+from hypoweb.tabular import Table
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    file: str
+    number: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Assembly:
+    columns: list[str]
+    classes: dict[str, str]  # name -> the value in the file
+    rows: list[Row]
+    left_out: list[LeftOut]
+
+
+def assemble(sources: Sequence[Source], recipe: Recipe) -> Assembly:
+    columns = list(dict.fromkeys(sources[0].table.find(name) for name in recipe.text_columns))
+    if sources[0].table.find(recipe.label_column) in columns:
+        raise InputError(f"“{recipe.label_column}” is the label, so it cannot also be a text.")
+    _check_split_values(sources, recipe)
+    read = [row for source in sources for row in _read(source, columns, recipe)]
+    left_out = [row for row in read if isinstance(row, LeftOut)]
+    rows = [row for row in read if isinstance(row, Row)]
+
+    names = _class_names(rows, recipe)
+    name_of = {labels.identity(value): name for value, name in names.items()}
+    named = [replace(row, label=name_of[labels.identity(row.label)]) for row in rows]
+    rows = assign_splits(named, recipe)
+
+    trained = {row.label for row in rows if row.split == TRAIN}
+    seen = {row.wording for row in rows if row.split == TRAIN} if recipe.drop_repeats else set()
+    kept = []
+    for row in rows:
+        if row.label not in trained:
+            reason = f"Its class, “{row.label}”, has no training rows"
+            left_out.append(LeftOut(row.file, row.number, reason))
+        elif seen and row.split != TRAIN and row.wording in seen:
+            left_out.append(LeftOut(row.file, row.number, "Its text is also in training"))
+        else:
+            kept.append(row)
+    _check_usable(rows, kept, trained)
+    classes = {name: value for value, name in names.items() if name in trained}
+    return Assembly(columns, classes, kept, left_out)
+
+
+def _read(source: Source, columns: list[str], recipe: Recipe) -> Iterator[Row | LeftOut]:
+    table = source.table
+    roles = {labels.identity(value): role for value, role in recipe.split_values.items()}
+    for number, label, group, value, *texts in zip(
+        table.row_numbers,
+        table.column(recipe.label_column),
+        _optional(table, recipe.group_column),
+        _optional(table, recipe.split_column),
+        *(table.column(name) for name in columns),
+        strict=True,
+    ):
+        role = roles.get(labels.identity(value), recipe.other_values)
+        if role == SKIP:
+            reason = f"Its {recipe.split_column}, “{value}”, was set to be left out"
+        elif labels.is_missing(label):
+            reason = f"Its label is “{label}”, which marks a gap" if label else "It has no label"
+        elif not any(texts):
+            reason = "It has no text"
+        elif damaged := next(filter(labels.SPREADSHEET_ERROR.fullmatch, texts), None):
+            reason = f"Its text is the spreadsheet error {damaged}"
+        else:
+            if recipe.collapse_spaces:
+                texts = [" ".join(text.split()) for text in texts]
+            # Letter case is kept, since ids such as "aB3" and "Ab3" may be different things.
+            group = "" if labels.is_missing(group) else labels.tidy(group)
+            split = source.role if role == POOL else role
+            yield Row(table.name, number, tuple(texts), label, group, split)
+            continue
+        yield LeftOut(table.name, number, reason)
+
+
+def _optional(table: Table, column: str) -> list[str]:
+    return table.column(column) if column else [""] * len(table.rows)
+
+
+def _check_split_values(sources: Sequence[Source], recipe: Recipe) -> None:
+    if recipe.split_values:
+        cells = {cell for source in sources for cell in source.table.column(recipe.split_column)}
+        present = set(map(labels.identity, cells))
+        for value in recipe.split_values:
+            if labels.identity(value) not in present:
+                raise InputError(f"No row has “{value}” in the column “{recipe.split_column}”.")
+
+
+def _class_names(rows: Sequence[Row], recipe: Recipe) -> dict[str, str]:
+    """What the model and the pages call each value of the label."""
+    values = labels.count_classes(Counter(row.label for row in rows))
+    if not 2 <= len(values) <= labels.MAX_CLASSES:
+        raise InputError(
+            f"A label needs 2 to {labels.MAX_CLASSES} classes, but “{recipe.label_column}” has "
+            f"{len(values):,} in the {len(rows):,} usable rows. Check the columns you chose."
+        )
+    chosen = {labels.identity(value): name for value, name in recipe.class_names.items()}
+    names = {
+        value: labels.tidy(chosen.get(labels.identity(value), "")) or value for value in values
+    }
+    if len(set(map(labels.identity, names.values()))) < len(names):
+        raise InputError("Two classes have the same name. Give each its own.")
+    return names
+
+
+def _check_usable(rows: Sequence[Row], kept: Sequence[Row], trained: set[str]) -> None:
+    if len(trained) < 2:
+        raise InputError(
+            "Training needs rows of at least two classes, and these choices give it "
+            f"{len(trained)}. Check the splits, and that the group column is not the label."
+        )
+    filled = {row.split for row in kept}
+    for split in sorted({row.split for row in rows} - filled):
+        files = ", ".join(sorted({row.file for row in rows if row.split == split}))
+        raise InputError(
+            f"No row of the {SPLITS[split].lower()} split ({files}) is usable: each repeats a "
+            f"training text or has a class other than {', '.join(sorted(trained))}."
+        )
+    if not filled & {TEST, OOD}:
+        raise InputError(
+            "No rows are left to test on. Add rows or a test file, or raise the test share."
+        )

@@ -1,0 +1,62 @@
+"""A small summary of a table, enough to choose its columns without reading the file again."""
+
+from collections import Counter
+from typing import Any
+
+from generation.datasets import labels
+from hypoweb.tabular import Table
+
+PREVIEW_ROWS = 5
+PREVIEW_CHARACTERS = 160
+MAX_VALUES = 100
+SAMPLED_ROWS = 200
+LABEL_NAMES = ("label", "class", "target", "category", "y")
+
+
+def summarise(table: Table) -> dict[str, Any]:
+    return {
+        "row_count": len(table.rows),
+        "rows": [[_shorten(cell) for cell in row] for row in table.rows[:PREVIEW_ROWS]],
+        "columns": [
+            _column(name, cells)
+            for name, cells in zip(table.columns, zip(*table.rows, strict=True), strict=True)
+        ],
+        "notes": list(table.notes),
+        "sheets": list(table.sheets),
+        "keys_may_be_classes": table.keys_may_be_classes,
+    }
+
+
+def suggest(columns: list[dict[str, Any]]) -> tuple[list[str], str]:
+    """A first guess at the text columns and the label, for the researcher to confirm."""
+    possible = [
+        column
+        for column in columns
+        if 2 <= len(labels.count_classes(column["values"] or {})) <= labels.MAX_CLASSES
+    ]
+    possible.sort(
+        key=lambda column: (
+            column["name"].casefold() not in LABEL_NAMES,
+            len(column["values"]),
+            column["words"],
+        )
+    )
+    label = possible[0]["name"] if possible else ""
+    others = [column for column in columns if column["name"] != label]
+    longest = max((column["words"] for column in others), default=0)
+    return [column["name"] for column in others if column["words"] > 0.6 * longest], label
+
+
+def _column(name: str, cells: tuple[str, ...]) -> dict[str, Any]:
+    counts, sample = Counter(cells), cells[:SAMPLED_ROWS]
+    few = len(counts) <= 3 * MAX_VALUES  # before spellings are merged
+    values = labels.merge_spellings(counts) if few else {}
+    return {
+        "name": name,
+        "words": sum(len(cell.split()) for cell in sample) / len(sample),
+        "values": values if 0 < len(values) <= MAX_VALUES else None,
+    }
+
+
+def _shorten(cell: str) -> str:
+    return cell if len(cell) <= PREVIEW_CHARACTERS else cell[:PREVIEW_CHARACTERS] + "…"

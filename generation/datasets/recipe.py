@@ -1,0 +1,57 @@
+"""A researcher's choices about a dataset, and the rows that result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from hypoweb.tabular import Table
+
+TRAIN, VALIDATION, TEST, OOD = "train", "validation", "test", "ood"
+SPLITS = {TRAIN: "Train", VALIDATION: "Validation", TEST: "Test", OOD: "Out of distribution"}
+# A file or a column's value sends rows to one split, or to one of these.
+POOL = "pool"  # to be divided at random; for a column's value, wherever the file sends them
+SKIP = "skip"
+
+
+@dataclass(frozen=True)
+class Source:
+    table: Table
+    role: str = POOL
+
+
+@dataclass(frozen=True)
+class Recipe:
+    text_columns: list[str]
+    label_column: str
+    class_names: dict[str, str] = field(default_factory=dict)  # by the value in the file
+    group_column: str = ""
+    split_column: str = ""
+    split_values: dict[str, str] = field(default_factory=dict)
+    other_values: str = POOL
+    seed: int = 0
+    validation_share: float = 0.2
+    test_share: float = 0.2
+    # Sizes that a run has asked for. They take precedence over the shares.
+    train_rows: int | None = None
+    test_rows: int | None = None
+    collapse_spaces: bool = False
+    drop_repeats: bool = False  # leave out held-out rows whose text is also in training
+
+
+@dataclass(frozen=True)
+class Row:
+    file: str
+    number: int
+    texts: tuple[str, ...]
+    label: str
+    group: str
+    split: str
+
+    @cached_property
+    def wording(self) -> tuple[str, ...]:
+        return wording(self.texts)
+
+
+def wording(texts: Sequence[str]) -> tuple[str, ...]:
+    """Equal for texts that differ only in case or spacing."""
+    return tuple(" ".join(text.casefold().split()) for text in texts)

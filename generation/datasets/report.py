@@ -1,0 +1,98 @@
+"""What a researcher should know about a dataset before trusting a score on it."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+from generation.datasets.assembly import Assembly, LeftOut
+from generation.datasets.giveaways import find_giveaways
+from generation.datasets.recipe import SPLITS, Row
+
+SHOWN = 20
+
+
+def describe(assembly: Assembly) -> dict[str, Any]:
+    rows = assembly.rows
+    counts = Counter((row.split, row.label) for row in rows)
+    balance = {
+        split: [counts[split, name] for name in assembly.classes]
+        for split in SPLITS
+        if any(counts[split, name] for name in assembly.classes)
+    }
+    repeats = _in_two_splits(rows, lambda row: [row.wording])
+    return {
+        "balance": balance,
+        "left_out": _by_reason(assembly.left_out),
+        "repeats": [_repeat(found) for found in repeats[:SHOWN]],
+        "repeat_count": len(repeats),
+        "warnings": [
+            *find_giveaways(assembly),
+            *_overlaps(assembly, len(repeats)),
+            *_missing_classes(balance, list(assembly.classes)),
+        ],
+    }
+
+
+def _by_reason(left_out: Sequence[LeftOut]) -> list[dict[str, Any]]:
+    numbers: dict[tuple[str, str], list[int]] = {}
+    for row in left_out:
+        numbers.setdefault((row.reason, row.file), []).append(row.number)
+    return [
+        {"reason": reason, "file": file, "rows": rows} for (reason, file), rows in numbers.items()
+    ]
+
+
+def _in_two_splits(
+    rows: Sequence[Row], keys: Callable[[Row], Iterable[Hashable]]
+) -> list[list[Row]]:
+    sharing: dict[Hashable, list[Row]] = {}
+    for row in rows:
+        for key in filter(None, keys(row)):
+            sharing.setdefault(key, []).append(row)
+    return [found for found in sharing.values() if len({row.split for row in found}) > 1]
+
+
+def _repeat(rows: list[Row]) -> dict[str, Any]:
+    one_per_split = {row.split: row for row in reversed(rows)}
+    return {
+        "text": " | ".join(rows[0].texts)[:200],
+        "places": [
+            f"{title}: {row.file}, row {row.number}"
+            for split, title in SPLITS.items()
+            if (row := one_per_split.get(split))
+        ],
+    }
+
+
+def _overlaps(assembly: Assembly, repeats: int) -> Iterator[str]:
+    rows = assembly.rows
+    if repeats:
+        yield (
+            f"{_many(repeats, 'text occurs', 'texts occur')} in two splits. A held-out row that "
+            "repeats a training text is no fair test; such rows can be left out."
+        )
+    if len(assembly.columns) > 1:
+        parts = len(_in_two_splits(rows, lambda row: row.wording))
+        if parts > repeats * len(assembly.columns):
+            yield (
+                f"Taking the text columns one at a time, {_many(parts, 'text occurs', 'texts occur')}"
+                " in two splits. If rows reuse texts, hold out whole files or groups instead."
+            )
+    if groups := len(_in_two_splits(rows, lambda row: [row.group])):
+        yield (
+            f"{_many(groups, 'group has', 'groups have')} rows in two splits, because a file or "
+            "the split column put them there. Scores on those rows may be too high."
+        )
+    labelled = {(row.wording, row.label) for row in rows}
+    if mixed := sum(n > 1 for n in Counter(wording for wording, _ in labelled).values()):
+        yield f"{_many(mixed, 'text appears', 'texts appear')} with more than one label."
+
+
+def _missing_classes(balance: dict[str, list[int]], classes: list[str]) -> Iterator[str]:
+    for split, counts in balance.items():
+        if absent := [f"“{name}”" for name, n in zip(classes, counts, strict=True) if not n]:
+            yield f"The {SPLITS[split].lower()} split has no rows of {', '.join(absent)}."
+
+
+def _many(count: int, one: str, several: str) -> str:
+    return f"{count:,} {one if count == 1 else several}"

@@ -1,0 +1,210 @@
+import hashlib
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from generation.actions.datasets import MAX_QUESTION_CHARACTERS
+from generation.actions.files import MAX_FILES, Upload, read_upload
+from generation.datasets import labels
+from generation.datasets.preview import MAX_VALUES, suggest
+from generation.datasets.recipe import OOD, POOL, SKIP, SPLITS, TEST, TRAIN, VALIDATION, Recipe
+from generation.method.settings import MAX_SEED
+from generation.models import FILE_ROLES, Dataset
+from hypoweb.errors import InputError
+from hypoweb.tabular import MAX_BYTES, KeysLookLikeClasses
+
+VALUE_ROLES = {POOL: "As its file says"} | SPLITS | {SKIP: "Leave out"}
+USUAL_ROLES = {name: name for name in (TRAIN, VALIDATION, TEST, OOD)} | {
+    "training": TRAIN,
+    "val": VALIDATION,
+    "valid": VALIDATION,
+    "dev": VALIDATION,
+}
+
+
+def read_uploads(files: list[UploadedFile], role: str) -> list[Upload]:
+    if not 0 < len(files) <= MAX_FILES:
+        raise InputError(f"Choose a file first, or up to {MAX_FILES} of them.")
+    uploads = []
+    for file in files:
+        content, name = file.read(MAX_BYTES + 1), str(file.name)
+        try:
+            uploads.append(read_upload(content, name, role))
+        except KeysLookLikeClasses:  # Lists of unequal length can be read no other way.
+            uploads.append(read_upload(content, name, role, keys_are_classes=True))
+    return uploads
+
+
+def share_field(label: str) -> forms.DecimalField:
+    return forms.DecimalField(label=label, min_value=0, max_value=90, decimal_places=1)
+
+
+class SetUpForm(forms.Form):
+    """Has a field for each file, each class, and each value of the split column."""
+
+    name = forms.CharField(max_length=200)
+    text_columns = forms.MultipleChoiceField(
+        label="Text that the model reads", widget=forms.CheckboxSelectMultiple
+    )
+    label_column = forms.ChoiceField(label="Label to predict")
+    question = forms.CharField(
+        label="Your question",
+        max_length=MAX_QUESTION_CHARACTERS,
+        widget=forms.Textarea(attrs={"rows": 2}),
+        help_text="Say what the texts are and what you want to know, as you would to a colleague: "
+        "“What shows that the writer of a forum post is under stress?”",
+    )
+    validation_percent = share_field("Validation, %")
+    test_percent = share_field("Test, %")
+    seed = forms.IntegerField(min_value=0, max_value=MAX_SEED)
+    group_column = forms.ChoiceField(
+        label="Keep together rows with the same",
+        required=False,
+        help_text="Such as an author or a thread. Identical texts always stay together.",
+    )
+    split_column = forms.ChoiceField(
+        label="Split by the values of",
+        required=False,
+        help_text="Such as a source or a topic, to hold some out as out of distribution. "
+        f"Columns with up to {MAX_VALUES} values are offered.",
+    )
+    collapse_spaces = forms.BooleanField(label="Collapse spaces and line breaks", required=False)
+    drop_repeats = forms.BooleanField(
+        label="Leave out held-out rows whose text is also in training", required=False
+    )
+
+    def __init__(self, dataset: Dataset, data: Any = None) -> None:
+        self.files_chosen = list(dataset.files.all())
+        columns = self.files_chosen[0].preview["columns"]
+        names = [column["name"] for column in columns]
+        initial = _first_choices(dataset, columns)
+        typed = dict(dataset.typed)
+        if typed and typed.get("label_column") not in names:  # The file is now read another way.
+            typed.update({key: initial[key] for key in ("text_columns", "label_column")})
+        super().__init__(data, initial=initial | typed)
+
+        by_length = [c["name"] for c in sorted(columns, key=lambda c: -round(c["words"]))]
+        few_values = [name for name in names if self._values(name)]
+        self._offer("text_columns", by_length)
+        self._offer("label_column", names, "Choose a column")
+        self._offer("group_column", names, "(no column)")
+        self._offer("split_column", few_values, "(no column)")
+
+        for file in self.files_chosen:
+            self.fields[f"role_{file.pk}"] = forms.ChoiceField(
+                label="Use for", choices=FILE_ROLES, initial=file.role
+            )
+        self.class_fields = self._add_class_fields(dataset.recipe.get("class_names", {}))
+        self.value_fields = self._add_value_fields(dataset.recipe)
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        if values.get("validation_percent", 0) + values.get("test_percent", 0) > 90:
+            self.add_error("test_percent", "Leave at least 10% of the rows for training.")
+        return values
+
+    def typed(self) -> dict[str, Any]:
+        """What was sent, valid or not, to show again after a file or a column changes."""
+        return {field.name: field.data for field in self if field.data is not None}
+
+    def roles(self) -> dict[int, str]:
+        return {file.pk: self.cleaned_data[f"role_{file.pk}"] for file in self.files_chosen}
+
+    def recipe(self) -> Recipe:
+        values = self.cleaned_data
+        return Recipe(
+            text_columns=values["text_columns"],
+            label_column=values["label_column"],
+            class_names={v: values[f.name] for v, f in self.class_fields.items() if values[f.name]},
+            group_column=values["group_column"],
+            split_column=values["split_column"],
+            split_values={value: values[f.name] for value, f in self.value_fields.items()},
+            seed=values["seed"],
+            validation_share=float(values["validation_percent"] / 100),
+            test_share=float(values["test_percent"] / 100),
+            collapse_spaces=values["collapse_spaces"],
+            drop_repeats=values["drop_repeats"],
+        )
+
+    def file_rows(self) -> list[tuple[Any, forms.BoundField]]:
+        return [(file, self[f"role_{file.pk}"]) for file in self.files_chosen]
+
+    def _offer(self, field: str, names: list[str], blank: str = "") -> None:
+        choices = [("", blank)] * bool(blank) + [(name, name) for name in names]
+        self.fields[field].choices = choices  # type: ignore[attr-defined]
+
+    def _values(self, name: str) -> dict[str, int]:
+        """A column's values over all the files; none if there are too many to list."""
+        counts: Counter[str] = Counter()
+        for file in self.files_chosen:
+            for column in file.preview["columns"]:
+                if column["name"].casefold() == name.casefold():
+                    if column["values"] is None:
+                        return {}
+                    counts.update(column["values"])
+        return labels.merge_spellings(counts)
+
+    def _add_class_fields(self, names: dict[str, str]) -> dict[str, forms.BoundField]:
+        classes = labels.count_classes(self._values(self["label_column"].value() or ""))
+        if len(classes) > labels.MAX_CLASSES:
+            return {}
+        return {
+            value: self._add(
+                "class",
+                value,
+                forms.CharField(
+                    label=f"{value} ({count:,} rows)",
+                    max_length=200,
+                    required=False,
+                    initial=names.get(value),
+                    widget=forms.TextInput(attrs={"placeholder": value}),
+                ),
+            )
+            for value, count in classes.items()
+        }
+
+    def _add_value_fields(self, recipe: dict[str, Any]) -> dict[str, forms.BoundField]:
+        roles = {labels.identity(v): role for v, role in recipe.get("split_values", {}).items()}
+        roles = roles or USUAL_ROLES
+        return {
+            value: self._add(
+                "value",
+                value,
+                forms.ChoiceField(
+                    label=f"{value or '(empty)'} ({count:,} rows)",
+                    choices=VALUE_ROLES,
+                    initial=roles.get(labels.identity(value), recipe.get("other_values", POOL)),
+                ),
+            )
+            for value, count in self._values(self["split_column"].value() or "").items()
+        }
+
+    def _add(self, kind: str, value: str, field: forms.Field) -> forms.BoundField:
+        # Named after the value, so an answer about one value is never taken for another's.
+        name = f"{kind}_{hashlib.sha256(labels.identity(value).encode()).hexdigest()[:12]}"
+        self.fields[name] = field
+        return self[name]
+
+
+def _first_choices(dataset: Dataset, columns: list[dict[str, Any]]) -> dict[str, Any]:
+    recipe = Recipe(**dataset.recipe) if dataset.recipe else Recipe(*suggest(columns))
+    headers = {column["name"].casefold(): column["name"] for column in columns}
+
+    def header(name: str) -> str:  # A command's flags may spell it in another case.
+        return name if name in headers.values() else headers.get(name.strip().casefold(), "")
+
+    return {
+        "name": dataset.name,
+        "question": dataset.question,
+        "text_columns": [header(name) for name in recipe.text_columns],
+        "label_column": header(recipe.label_column),
+        "group_column": header(recipe.group_column),
+        "split_column": header(recipe.split_column),
+        "seed": recipe.seed,
+        "validation_percent": f"{recipe.validation_share * 100:g}",
+        "test_percent": f"{recipe.test_share * 100:g}",
+        "collapse_spaces": recipe.collapse_spaces,
+        "drop_repeats": recipe.drop_repeats,
+    }

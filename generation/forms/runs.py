@@ -1,0 +1,61 @@
+from dataclasses import asdict, fields
+from typing import Any
+
+from django import forms
+
+from generation.method.settings import MAX_SEED, PACKED, PRESETS, SEPARATE, Settings
+from generation.planning import usual_preset
+from hypoweb.llm.models import Endpoint
+from hypoweb.tabular import MAX_ROWS
+
+
+def count_field(label: str, highest: int, help_text: str = "", lowest: int = 1) -> forms.Field:
+    return forms.IntegerField(label=label, min_value=lowest, max_value=highest, help_text=help_text)
+
+
+class RunForm(forms.Form):
+    endpoint = forms.TypedChoiceField(label="Model", coerce=int)
+    train_size = count_field("Training rows", MAX_ROWS, lowest=2)
+    test_size = count_field("Test rows", MAX_ROWS, "At most; as many out of distribution.")
+    seed = count_field("Seed", MAX_SEED, lowest=0)
+
+    initial_rows = count_field("Rows behind the first bank", 200, "num_init")
+    bank_size = count_field("Hypotheses kept", 100, "H_max")
+    top_k = count_field("Hypotheses tried on each row", 100, "k")
+    pool_size = count_field("Wrong rows before an update", 200, "w_max")
+    per_update = count_field("Hypotheses proposed at a time", 50)
+    alpha = forms.FloatField(label="Exploration", min_value=0, max_value=10, help_text="α")
+    wrong_scale = forms.FloatField(
+        label="Final share of wrong hypotheses",
+        min_value=0,
+        max_value=1,
+        help_text="A row counts as wrong at this share of k; the bar rises from 0.",
+    )
+    validation_size = count_field("Validation rows to score", MAX_ROWS, lowest=0)
+    temperature = forms.FloatField(min_value=0, max_value=2)
+    max_tokens = count_field("Most tokens in a reply", 200_000, "Includes thinking.", lowest=16)
+    judging = forms.ChoiceField(
+        choices={SEPARATE: "Separate, as in the paper", PACKED: "Packed: one call for each row"}
+    )
+    brief_reasoning = forms.BooleanField(label="Ask for one-sentence reasoning", required=False)
+
+    def __init__(self, endpoints: list[Endpoint], data: Any = None, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.endpoints = {endpoint.pk: endpoint for endpoint in endpoints}
+        self.fields["endpoint"].choices = [(e.pk, e.name) for e in endpoints]  # type: ignore[attr-defined]
+
+    @classmethod
+    def from_preset(cls, endpoints: list[Endpoint], preset: str, endpoint_id: str) -> "RunForm":
+        """A filled-in form, so that the estimate has values to work on."""
+        endpoint = next((e for e in endpoints if str(e.pk) == endpoint_id), endpoints[0])
+        settings = PRESETS.get(preset) or PRESETS[usual_preset(endpoint)]
+        return cls(endpoints, asdict(settings) | {"endpoint": endpoint.pk})
+
+    def advanced(self) -> list[forms.BoundField]:
+        return list(self)[4:]
+
+    def chosen_endpoint(self) -> Endpoint:
+        return self.endpoints[self.cleaned_data["endpoint"]]
+
+    def settings(self) -> Settings:
+        return Settings(**{field.name: self.cleaned_data[field.name] for field in fields(Settings)})

@@ -1,0 +1,59 @@
+"""How `inspect` and `generate` read the files they are given."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from django.core.management import CommandParser
+
+from generation.actions.files import Upload, read_upload
+from generation.datasets.recipe import POOL
+from hypoweb.commands import read_file
+from hypoweb.errors import InputError
+from hypoweb.tabular import KeysLookLikeClasses, TableError
+
+KEYS_ADVICE = (
+    "If the keys are the classes, add --keys-are-classes; the columns are then text and label."
+)
+
+
+def add_file_arguments(parser: CommandParser) -> None:
+    parser.add_argument(
+        "data", type=Path, metavar="DATA", help="CSV, TSV, XLSX, JSON or JSON Lines"
+    )
+    parser.add_argument("--label", required=True, metavar="COL", help="the column of classes")
+    parser.add_argument("--sheet", default="", metavar="NAME", help="which sheet of a workbook")
+    parser.add_argument(
+        "--keys-are-classes",
+        action="store_true",
+        help="read a JSON object of lists as the columns text, label and position",
+    )
+
+
+def read(
+    path: Path,
+    options: argparse.Namespace,
+    columns: Sequence[str],
+    warn: Callable[[str], None],
+    role: str = POOL,
+) -> Upload:
+    try:
+        upload = read_upload(
+            read_file(path),
+            path.name,
+            role,
+            keys_are_classes=options.keys_are_classes,
+            sheet=options.sheet,
+            expect=columns,
+        )
+    except KeysLookLikeClasses as error:
+        raise InputError(f"{error} {KEYS_ADVICE}") from error
+    try:
+        for column in columns:
+            upload.table.find(column)
+    except TableError as error:
+        advice = KEYS_ADVICE if upload.table.keys_may_be_classes else ""
+        raise InputError(f"{error} {advice}".strip()) from error
+    for note in upload.table.notes:
+        warn(f"{path.name}: {note}")
+    return upload

@@ -1,0 +1,1 @@
+"""The algorithms and their prompts. Nothing here imports Django or Celery."""

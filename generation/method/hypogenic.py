@@ -1,0 +1,129 @@
+"""HypoGeniC (Zhou et al. 2024), as section 2.2 of Literature Meets Data states it.
+
+Where the paper is silent we follow its authors' code: the threshold w_hyp grows as training goes
+on, and a new hypothesis is first scored on the examples that produced it. Unlike that code, every
+reward is computed at the present step, as equation 1 has it.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from generation.method.agents import Labels
+from generation.method.settings import Settings
+from generation.method.task import Example
+from hypoweb.errors import HypowebError
+
+TRIES_AT_A_FIRST_BANK = 3
+
+
+class Generator(Protocol):
+    def propose(self, examples: Sequence[Example], count: int) -> list[str]: ...
+
+
+class Judge(Protocol):
+    @property
+    def judges_whole_bank(self) -> bool:
+        """Whether judging every hypothesis on a row costs no more calls than judging one."""
+
+    def judge(self, examples: Sequence[Example], hypotheses: Sequence[str]) -> Labels: ...
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    round: int  # 0 for the first bank, then the update that proposed it
+    correct: int = 0
+    unanswered: int = 0
+    seen: int = 0  # Unanswered rows stay in, or a hypothesis would gain by dodging hard ones.
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.seen
+
+    def reward(self, *, step: int, alpha: float) -> float:
+        """Accuracy plus an exploration bonus (equation 1)."""
+        return self.accuracy + alpha * math.sqrt(math.log(step) / self.seen)
+
+    def tried(self, predicted: str | None, label: str) -> "Hypothesis":
+        return replace(
+            self,
+            correct=self.correct + (predicted == label),
+            unanswered=self.unanswered + (predicted is None),
+            seen=self.seen + 1,
+        )
+
+
+@dataclass(frozen=True)
+class State:
+    step: int  # rows visited
+    round: int
+    bank: tuple[Hypothesis, ...]  # the most accurate first
+
+
+def train(
+    examples: Sequence[Example], generator: Generator, judge: Judge, settings: Settings
+) -> Iterator[State]:
+    """Yield the state after the first bank and after each further row. The last is the result."""
+
+    def best(bank: Sequence[Hypothesis], count: int) -> list[Hypothesis]:
+        return sorted(bank, key=lambda h: -h.reward(step=step, alpha=settings.alpha))[:count]
+
+    def grow(bank: list[Hypothesis], source: Sequence[Example]) -> list[Hypothesis]:
+        texts = _unseen(generator.propose(source, settings.per_update), bank)
+        new = [Hypothesis(text, updates) for text in texts]
+        if new:
+            for example, labels in zip(source, judge.judge(source, texts), strict=True):
+                new = [h.tried(label, example.label) for h, label in zip(new, labels, strict=True)]
+        return best(bank + new, settings.bank_size)
+
+    def state() -> State:
+        return State(step, updates, tuple(sorted(bank, key=lambda h: (-h.accuracy, -h.seen))))
+
+    step, updates = min(settings.initial_rows, len(examples)), 0
+    for turn in range(TRIES_AT_A_FIRST_BANK):
+        # At temperature 0 only a different prompt gets a different reply.
+        if bank := grow([], [*examples[turn:step], *examples[: min(turn, step)]]):
+            break
+    else:
+        raise HypowebError(
+            "The model proposed no readable hypothesis; the run's log and calls show why. Start a "
+            "new run with a stronger model, a larger window or a higher limit on reply tokens."
+        )
+    yield state()
+
+    pool: list[Example] = []
+    while step < len(examples):
+        if judge.judges_whole_bank:
+            # The bank's members cannot change until the pool is full, so these rows go together.
+            rows, asked = examples[step : step + settings.pool_size - len(pool)], bank
+        else:
+            rows, asked = examples[step : step + 1], best(bank, settings.top_k)
+        texts = [h.text for h in asked]
+        for example, labels in zip(rows, judge.judge(rows, texts), strict=True):
+            predicted = dict(zip(texts, labels, strict=True))
+            top = {h.text for h in best(bank, settings.top_k)}
+            bank = [h.tried(predicted[h.text], example.label) if h.text in top else h for h in bank]
+            wrong = sum(predicted[text] not in (example.label, None) for text in top)
+            if wrong and wrong >= settings.wrong_scale * len(top) * step / len(examples):  # w_hyp
+                pool.append(example)
+            step += 1
+            if len(pool) >= settings.pool_size:
+                updates += 1
+                bank, pool = grow(bank, pool), []
+            yield state()
+
+
+def _unseen(texts: Sequence[str], bank: Sequence[Hypothesis]) -> list[str]:
+    """A hypothesis that is proposed again keeps the record it has."""
+
+    def wording(text: str) -> str:
+        return text.casefold().rstrip(".")
+
+    known = {wording(h.text) for h in bank}
+    fresh: dict[str, str] = {}
+    for text in texts:
+        if wording(text) not in known:
+            fresh.setdefault(wording(text), text)
+    return list(fresh.values())

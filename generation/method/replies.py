@@ -1,0 +1,69 @@
+"""The shapes of the replies, narrowed to a task's classes and a request's counts."""
+
+from functools import lru_cache
+from types import GenericAlias
+from typing import Annotated, Any
+
+from pydantic import Field, create_model, field_validator
+
+from hypoweb.llm.protocol import Reply, one_of
+
+
+class Proposal(Reply):
+    hypotheses: list[str]
+
+    @field_validator("hypotheses")
+    @classmethod
+    def _tidy(cls, hypotheses: list[str]) -> list[str]:
+        kept = [" ".join(text.split()) for text in hypotheses if any(map(str.isalpha, text))]
+        if not kept:
+            raise ValueError("there are none")
+        return kept
+
+
+class Judgement(Reply):
+    label: str
+
+    @classmethod
+    def from_bare(cls, text: str) -> dict[str, Any]:
+        return {"label": text}
+
+
+class Judgements(Reply):
+    labels: list[str]
+
+
+class Verdict(Reply):
+    reasoning: str  # first, so that the model reasons before it answers
+    label: str
+
+    @classmethod
+    def from_bare(cls, text: str) -> dict[str, Any]:
+        return {"reasoning": "", "label": text}
+
+
+def _narrowed(base: type[Reply], **fields: Any) -> Any:
+    return create_model(base.__name__, __base__=base, **fields)
+
+
+@lru_cache
+def proposal_type(count: int) -> Any:
+    # The count is asked for but not enforced: nine good hypotheses are worth keeping.
+    asked = Field(json_schema_extra={"minItems": count, "maxItems": count})
+    return _narrowed(Proposal, hypotheses=Annotated[list[str], asked])
+
+
+@lru_cache
+def judgement_type(classes: tuple[str, ...]) -> Any:
+    return _narrowed(Judgement, label=one_of(classes))
+
+
+@lru_cache
+def judgements_type(classes: tuple[str, ...], count: int) -> Any:
+    labels = GenericAlias(list, one_of(classes))
+    return _narrowed(Judgements, labels=(labels, Field(min_length=count, max_length=count)))
+
+
+@lru_cache
+def verdict_type(classes: tuple[str, ...]) -> Any:
+    return _narrowed(Verdict, label=one_of(classes))

@@ -1,0 +1,121 @@
+"""Accuracy and macro-F1 with 95% intervals. docs/generation.md gives the reasons."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import dok_array
+from scipy.stats import t
+
+Z = 1.959963984540054
+DRAWS = 2000
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Scores:
+    n: int
+    unanswered: int
+    accuracy: float
+    accuracy_ci: Interval
+    macro_f1: float
+    macro_f1_ci: Interval
+    majority_class: str
+    majority_accuracy: float
+    majority_macro_f1: float
+    confusion: list[list[int]]  # true class by predicted class, then a column for no answer
+
+
+def score(
+    truth: Sequence[str],
+    predicted: Sequence[str | None],
+    classes: Sequence[str],
+    *,
+    groups: Sequence[Hashable] | None = None,
+    seed: int = 0,
+) -> Scores:
+    """An unanswered row earns no credit, and is a prediction of no class."""
+    size = len(classes)
+    index: dict[str | None, int] = {name: i for i, name in enumerate([*classes, None])}
+    cells = [(index[true], index[given]) for true, given in zip(truth, predicted, strict=True)]
+    confusion = np.zeros((size, size + 1), dtype=int)
+    np.add.at(confusion, tuple(np.transpose(cells)), 1)
+
+    clusters: dict[Hashable, list[tuple[int, int]]] = {}
+    for group, cell in zip(groups or range(len(cells)), cells, strict=True):
+        clusters.setdefault(group, []).append(cell)
+
+    totals = confusion.sum(axis=1)
+    occurring = totals + confusion[:, :size].sum(axis=0) > 0
+    accuracy = int(np.trace(confusion)) / len(cells)
+    macro_f1 = float(_macro_f1(confusion, occurring))
+    low, high = _macro_f1_interval(list(clusters.values()), occurring, seed)
+    always_majority = np.zeros_like(confusion)
+    always_majority[:, totals.argmax()] = totals
+    return Scores(
+        n=len(cells),
+        unanswered=int(confusion[:, size].sum()),
+        accuracy=accuracy,
+        accuracy_ci=wilson(accuracy, _effective_rows(list(clusters.values()), accuracy)),
+        macro_f1=macro_f1,
+        macro_f1_ci=(min(low, macro_f1), max(high, macro_f1)),
+        majority_class=classes[int(totals.argmax())],
+        majority_accuracy=int(totals.max()) / len(cells),
+        majority_macro_f1=float(_macro_f1(always_majority, totals > 0)),
+        confusion=confusion.tolist(),
+    )
+
+
+def wilson(share: float, n: float) -> Interval:
+    centre = (share + Z**2 / (2 * n)) / (1 + Z**2 / n)
+    half = Z * (share * (1 - share) / n + Z**2 / (4 * n**2)) ** 0.5 / (1 + Z**2 / n)
+    return max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half))
+
+
+def _effective_rows(clusters: list[list[tuple[int, int]]], accuracy: float) -> float:
+    """As many independent rows as would give the variance that these related rows have."""
+    n, count = sum(map(len, clusters)), len(clusters)
+    if count in (1, n) or accuracy in (0, 1):
+        return count
+    excess = [sum(true == given for true, given in c) - accuracy * len(c) for c in clusters]
+    variance = count / (count - 1) * sum(e**2 for e in excess) / n**2
+    # Korn and Graubard's allowance for a variance that is estimated from few groups.
+    allowance = (t.ppf(0.975, n - 1) / t.ppf(0.975, count - 1)) ** 2
+    effective = accuracy * (1 - accuracy) / variance * allowance if variance else n
+    return float(min(n, max(count, effective)))
+
+
+def _macro_f1(confusion: np.ndarray, occurring: np.ndarray) -> np.ndarray:
+    """Over the classes that occur among the labels or predictions. Leading axes are draws."""
+    answered = confusion[..., :-1]
+    hits = np.diagonal(answered, axis1=-2, axis2=-1)[..., occurring]
+    sizes = (confusion.sum(axis=-1) + answered.sum(axis=-2))[..., occurring]
+    return np.asarray((2 * hits / sizes).mean(axis=-1))
+
+
+def _macro_f1_interval(
+    clusters: list[list[tuple[int, int]]], occurring: np.ndarray, seed: int
+) -> Interval:
+    """A Bayesian bootstrap over groups.
+
+    Half an imagined hit and half a miss, spread over the classes, keep the interval from
+    shrinking to a point when a small sample happens to be all right or all wrong.
+    """
+    size = len(occurring)
+    # Groups with the same cells share one draw, since their weights only ever add up.
+    kinds = Counter(tuple(sorted(cluster)) for cluster in clusters)
+    counts = dok_array((len(kinds), size * (size + 1)))
+    for row, kind in enumerate(kinds):
+        for true, given in kind:
+            counts[row, true * (size + 1) + given] += 1
+    rng = np.random.default_rng(seed)
+    weights = rng.gamma(list(kinds.values()), size=(DRAWS, len(kinds)))
+    draws = (weights @ counts.tocsr()).reshape(DRAWS, size, size + 1)
+
+    hits = np.eye(size, size + 1) * occurring[:, None]
+    misses = np.outer(occurring, np.append(occurring, occurring.sum() == 1)) - hits
+    draws += rng.gamma(0.5 * hits / hits.sum() + 0.5 * misses / misses.sum(), size=draws.shape)
+    low, high = np.quantile(_macro_f1(draws, occurring), [0.025, 0.975])
+    return float(low), float(high)

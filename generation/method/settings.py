@@ -1,0 +1,42 @@
+"""The settings of a run, and the two presets."""
+
+from dataclasses import dataclass
+
+SEPARATE, PACKED = "separate", "packed"
+MAX_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are those of Literature Meets Data, appendix B.6."""
+
+    train_size: int = 200
+    initial_rows: int = 10  # num_init
+    bank_size: int = 20  # H_max
+    top_k: int = 10  # k
+    pool_size: int = 10  # w_max
+    per_update: int = 10
+    alpha: float = 0.5
+    wrong_scale: float = 0.8  # of w_hyp; the paper gives none, so this is its authors' code's
+    temperature: float = 1e-5
+    max_tokens: int = 4000
+    judging: str = SEPARATE
+    brief_reasoning: bool = False
+    test_size: int = 1000  # at most, from each of the test and out-of-distribution splits
+    validation_size: int = 0
+    seed: int = 0
+
+
+PRESETS = {
+    "quick": Settings(
+        train_size=24,
+        initial_rows=6,
+        bank_size=5,
+        top_k=2,
+        pool_size=4,
+        per_update=3,
+        brief_reasoning=True,
+        test_size=20,
+    ),
+    "paper": Settings(),
+}

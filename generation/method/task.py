@@ -1,0 +1,37 @@
+"""What the algorithms work on."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Task:
+    question: str
+    columns: tuple[str, ...]
+    classes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Example:
+    texts: tuple[str, ...]  # one for each of the task's columns
+    label: str
+
+
+def stratified_order(labels: Sequence[str], rng: random.Random) -> list[int]:
+    """Shuffled positions whose every prefix has about the class balance of the whole.
+
+    A sample is a prefix, so a larger run reuses the calls of a smaller one. Each class's first
+    row comes before any class's second, so even the first few rows show the rare classes.
+    """
+    by_class: dict[str, list[int]] = {}
+    for position, label in enumerate(labels):
+        by_class.setdefault(label, []).append(position)
+    places = {}
+    for label in sorted(by_class):
+        positions = by_class[label]
+        rng.shuffle(positions)
+        for rank, position in enumerate(positions):
+            jitter = rng.random()
+            places[position] = (rank + jitter) / len(positions) if rank else -jitter
+    return sorted(places, key=places.__getitem__)

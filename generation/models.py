@@ -1,0 +1,157 @@
+from typing import Any, Self
+
+from django.db import models
+from django.urls import reverse
+
+from generation.datasets.recipe import POOL, SPLITS, TRAIN
+from generation.method.settings import Settings
+from generation.method.task import Task
+from hypoweb.jobs.models import Job
+from hypoweb.projects.models import Project
+
+FILE_ROLES = {POOL: "Divide at random"} | SPLITS | {TRAIN: "Train only"}
+
+
+class Dataset(models.Model):
+    """A draft until its rows are split. Once a run has used it, it never changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="datasets")
+    name = models.CharField(max_length=200)
+    synthetic = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    typed = models.JSONField(default=dict)  # the set-up form as it was last sent
+
+    ready = models.BooleanField(default=False)
+    question = models.TextField(blank=True)
+    recipe = models.JSONField(default=dict)
+    columns = models.JSONField(default=list)
+    classes = models.JSONField(default=list)  # each {"name", "value"}
+    report = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("dataset", args=[self.project_id, self.pk])
+
+    @property
+    def task(self) -> Task:
+        return Task(self.question, tuple(self.columns), tuple(c["name"] for c in self.classes))
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        balance = self.report["balance"]
+        return {split: sum(balance[split]) for split in SPLITS if split in balance}
+
+    @property
+    def size(self) -> int:
+        return sum(self.sizes.values())
+
+
+class DataFile(models.Model):
+    """An upload, kept byte for byte, and how to read it."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=255)
+    content = models.FileField(max_length=200)  # named by its hash, so datasets share copies
+    role = models.CharField(max_length=20, choices=FILE_ROLES, default=POOL)
+    sheet = models.CharField(max_length=255, blank=True)
+    keys_are_classes = models.BooleanField(default=False)
+    expected_columns = models.JSONField(default=list)  # from a command's flags
+    preview = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Example(models.Model):
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="examples", db_index=False)
+    split = models.CharField(max_length=20, choices=SPLITS)
+    label = models.TextField()
+    group = models.TextField(blank=True)
+    file = models.CharField(max_length=255)
+    row = models.PositiveIntegerField()
+    texts = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["dataset", "split"])]
+
+    def __str__(self) -> str:
+        return f"{self.file}, row {self.row}"
+
+
+class RunQuerySet(models.QuerySet):
+    def listed(self) -> Self:
+        return self.select_related("job", "dataset").prefetch_related("job__meters")
+
+
+class Run(models.Model):
+    dataset = models.ForeignKey(Dataset, models.RESTRICT, related_name="runs")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="run")
+    method = models.CharField(max_length=30, choices={"hypogenic": "HypoGeniC"})
+    options = models.JSONField()
+    scores = models.JSONField(default=dict)  # by split, once the run has finished
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.dataset.project_id, self.pk])
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self.options)
+
+    @property
+    def bank(self) -> list[dict[str, Any]]:
+        """The hypotheses as they stand, the most accurate first."""
+        latest = self.rounds.last()
+        return latest.hypotheses if latest else []
+
+
+class Round(models.Model):
+    """The bank from one update up to the next. The last round holds the run's result."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    first_step = models.PositiveIntegerField()
+    last_step = models.PositiveIntegerField()
+    hypotheses = models.JSONField()  # each a `hypogenic.Hypothesis`
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["run", "number"], name="each_round_once")]
+
+    def __str__(self) -> str:
+        return f"{self.run}, round {self.number}"
+
+
+class Prediction(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions")
+    example = models.ForeignKey(Example, models.RESTRICT, related_name="+")
+    label = models.TextField(null=True)  # noqa: DJ001 - no answer is not an empty answer
+    reasoning = models.TextField(blank=True)
+    request_key = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["run", "example"], name="one_prediction")]
+
+    def __str__(self) -> str:
+        return f"{self.run} on {self.example}"
+
+    @property
+    def correct(self) -> bool:
+        return self.label == self.example.label

@@ -1,0 +1,87 @@
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from generation.actions import datasets
+from generation.datasets.recipe import SPLITS
+from generation.models import DataFile
+from hypoweb.errors import InputError
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+from hypoweb.tabular import write_csv
+from hypoweb.views import download, paginate
+
+
+@for_role(Role.REVIEWER)
+def detail(request: MemberRequest, project: Project, dataset_id: int) -> HttpResponse:
+    dataset = get_object_or_404(project.datasets, pk=dataset_id)
+    if not dataset.ready:
+        return redirect("set_up_dataset", project.pk, dataset.pk)
+    balance, sizes = dataset.report["balance"], dataset.sizes
+    context = {
+        "dataset": dataset,
+        "splits": {split: (SPLITS[split], size) for split, size in sizes.items()},
+        "balance": [
+            (found, [(balance[split][i], balance[split][i] / n) for split, n in sizes.items()])
+            for i, found in enumerate(dataset.classes)
+        ],
+        "left_out_count": sum(len(gone["rows"]) for gone in dataset.report["left_out"]),
+        "runs": dataset.runs.listed(),
+    }
+    return render(request, "generation/dataset.html", context)
+
+
+@for_role(Role.REVIEWER)
+def rows(request: MemberRequest, project: Project, dataset_id: int, split: str) -> HttpResponse:
+    dataset = get_object_or_404(project.datasets, pk=dataset_id, ready=True)
+    context = {
+        "dataset": dataset,
+        "title": SPLITS.get(split, split),
+        "page": paginate(request, dataset.examples.filter(split=split)),
+    }
+    return render(request, "generation/rows.html", context)
+
+
+@for_role(Role.REVIEWER)
+def left_out(request: MemberRequest, project: Project, dataset_id: int) -> HttpResponse:
+    dataset = get_object_or_404(project.datasets, pk=dataset_id, ready=True)
+    lines = (
+        (gone["file"], row, gone["reason"])
+        for gone in dataset.report["left_out"]
+        for row in gone["rows"]
+    )
+    content = write_csv(["file", "row", "reason"], lines)
+    return download(content, name=f"dataset-{dataset.pk}-left-out.csv", content_type="text/csv")
+
+
+@for_role(Role.REVIEWER)
+def original(request: MemberRequest, project: Project, file_id: int) -> FileResponse:
+    file = get_object_or_404(DataFile, pk=file_id, dataset__project=project)
+    return FileResponse(
+        file.content.open("rb"),
+        as_attachment=True,
+        filename=file.name,
+        content_type="application/octet-stream",
+    )
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def change(request: MemberRequest, project: Project, dataset_id: int) -> HttpResponse:
+    draft = datasets.reopen(get_object_or_404(project.datasets, pk=dataset_id))
+    if draft.pk != dataset_id:
+        messages.info(request, "This is a copy. The original stays as its runs used it.")
+    return redirect("set_up_dataset", project.pk, draft.pk)
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def delete(request: MemberRequest, project: Project, dataset_id: int) -> HttpResponse:
+    dataset = get_object_or_404(project.datasets, pk=dataset_id)
+    try:
+        datasets.delete(dataset)
+        messages.success(request, f"{dataset} is deleted.")
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(project)

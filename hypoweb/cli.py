@@ -1,0 +1,75 @@
+"""The `hypoweb` command. Each subcommand is a management command of the app that owns it."""
+
+import argparse
+import contextlib
+import os
+import re
+import sys
+from importlib.metadata import version
+from typing import NoReturn
+
+import django
+from django.core.management import CommandError, get_commands, load_command_class
+
+from hypoweb.errors import HypowebError, InputError
+
+COMMANDS = {
+    "serve": "start the site and its worker on this machine",
+    "inspect": "show how a labelled file is read",
+    "generate": "generate hypotheses from a labelled file and test them",
+}
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `hypoweb --help`.")
+
+
+def one_line(text: str) -> str:
+    """Text from files and models must not move the cursor or restyle the terminal."""
+    return CONTROL_CHARACTERS.sub(" ", text)
+
+
+def main() -> NoReturn:
+    try:
+        _run(sys.argv[1:])
+    except (InputError, CommandError) as error:
+        _exit(2, str(error).removeprefix("Error: "))
+    except HypowebError as error:
+        _exit(1, str(error))
+    except KeyboardInterrupt:
+        _exit(130, "Stopped.")
+    except Exception as error:
+        if os.environ.get("HYPOWEB_TRACEBACK"):
+            raise
+        _exit(1, f"{type(error).__name__}: {error} (HYPOWEB_TRACEBACK=1 shows where)")
+    _exit(0)
+
+
+def _run(arguments: list[str]) -> None:
+    parser = Parser(
+        prog="hypoweb",
+        description="From a research question to evidence.",
+        epilog="\n".join(f"  {name:10}{purpose}" for name, purpose in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=version("hypoweb"))
+    parser.add_argument("command", choices=COMMANDS, help="add --help for a command's flags")
+    name = parser.parse_args(arguments[:1]).command
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "hypoweb.settings"
+    django.setup()
+    command = load_command_class(get_commands()[name], name)
+    options = command.create_parser("hypoweb", name).parse_args(arguments[1:])
+    command.execute(**vars(options))
+
+
+def _exit(status: int, message: str = "") -> NoReturn:
+    if message:
+        print(f"hypoweb: {one_line(message)}", file=sys.stderr)
+    with contextlib.suppress(BrokenPipeError):
+        sys.stdout.flush()
+    # Everything is committed by now. An orderly exit would wait for, or crash under, a thread
+    # that is still inside the embedded model's native code.
+    os._exit(status)

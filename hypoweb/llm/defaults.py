@@ -1,0 +1,121 @@
+"""The site's own endpoints: the embedded model, and the one that the environment names."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from hypoweb.errors import HypowebError, InputError
+from hypoweb.llm import keys
+from hypoweb.llm.models import Endpoint
+from hypoweb.llm.presets import EMBEDDED, PRESETS
+
+DEMO_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEMO_CONTEXT_TOKENS = 8192
+OPENAI_MODEL = "gpt-4o-mini"  # the model of the paper's main results
+VARIABLES = {
+    "api_version": "HYPOWEB_API_VERSION",
+    "concurrency": "HYPOWEB_CONCURRENCY",
+    "context_tokens": "HYPOWEB_CONTEXT_TOKENS",
+    "input_price": "HYPOWEB_INPUT_PRICE",
+    "output_price": "HYPOWEB_OUTPUT_PRICE",
+    "send_temperature": "HYPOWEB_SEND_TEMPERATURE",
+    "timeout_seconds": "HYPOWEB_TIMEOUT_SECONDS",
+}
+
+
+def site_endpoints() -> list[Endpoint]:
+    """The default first. They are rows, so a job resumes on its own whatever is set by then."""
+    return [_store(fields) for fields in (_from_environment(), _embedded()) if fields]
+
+
+def default_endpoint() -> Endpoint:
+    return site_endpoints()[0]
+
+
+def check_address(address: str) -> str:
+    try:
+        parts = urlsplit(address)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or not address.isprintable() or " " in address:
+        raise InputError("An endpoint's address looks like https://host/v1 or http://host:8080/v1.")
+    if parts.username or parts.password or parts.query or parts.fragment:
+        # Addresses are shown and stored in the clear.
+        raise InputError("Leave passwords, keys and anything after ? or # out of the address.")
+    return address.rstrip("/").removesuffix("/chat/completions")
+
+
+def _setting(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _embedded() -> dict[str, Any]:
+    model = _setting("HYPOWEB_LOCAL_MODEL") or DEMO_MODEL
+    if (path := Path(model).expanduser()).exists():
+        model = str(path.resolve())
+    return {
+        "name": f"Demo model ({Path(model).name})",
+        "preset": EMBEDDED,
+        "base_url": "",
+        "model": model,
+        "context_tokens": DEMO_CONTEXT_TOKENS,
+        "concurrency": 1,
+        "input_price": 0,
+        "output_price": 0,
+    }
+
+
+def _from_environment() -> dict[str, Any] | None:
+    address, key, model = map(_setting, ("OPENAI_BASE_URL", "OPENAI_API_KEY", "HYPOWEB_MODEL"))
+    preset = _setting("HYPOWEB_PRESET").lower()
+    if not (address or key or model or preset):
+        return None
+    address = address and check_address(address)
+    preset = preset or ("openai" if address in ("", PRESETS["openai"].base_url) else "other")
+    if preset not in PRESETS:
+        raise InputError(f"HYPOWEB_PRESET must be one of {', '.join(PRESETS)}.")
+    if PRESETS[preset].hosted and not key:
+        raise InputError(
+            f"Set OPENAI_API_KEY for {PRESETS[preset].label}, or OPENAI_BASE_URL for a server of "
+            "your own. The embedded model is chosen with HYPOWEB_LOCAL_MODEL."
+        )
+    if not (address := address or PRESETS[preset].base_url):
+        raise InputError("Set OPENAI_BASE_URL to the server's address.")
+    if not (model := model or (OPENAI_MODEL if preset == "openai" else "")):
+        raise InputError(f"Set HYPOWEB_MODEL to the name of a model that {address} serves.")
+
+    fields = PRESETS[preset].settings() | {"send_temperature": True}
+    for name, variable in VARIABLES.items():
+        if text := _setting(variable):
+            field: Any = Endpoint._meta.get_field(name)
+            try:
+                text = text.capitalize() if name == "send_temperature" else text
+                fields[name] = field.clean(text, None)
+            except ValidationError as error:
+                raise InputError(f"{variable}: {error.messages[0]}") from error
+    return fields | {
+        "name": model,
+        "preset": preset,
+        "base_url": address,
+        "model": model,
+        "key": key,
+    }
+
+
+def _store(fields: dict[str, Any]) -> Endpoint:
+    """Find or make the row, writing only if the environment has changed since."""
+    key = fields.pop("key", "")
+    rows = Endpoint.objects.filter(project=None, base_url=fields["base_url"], model=fields["model"])
+    current = rows.first()
+    unchanged = all(getattr(current, name, None) == value for name, value in fields.items())
+    with suppress(HypowebError):  # a key stored under an earlier secret is simply replaced
+        if current and unchanged and keys.decrypt(current.encrypted_key) == key:
+            return current
+    with transaction.atomic():
+        return rows.update_or_create(defaults=fields | {"encrypted_key": keys.encrypt(key)})[0]

@@ -1,0 +1,163 @@
+"""Send a batch of prompts until each is settled.
+
+Only the network calls run in other threads. The job's own thread does every database write, and
+stores a reply before it gives that call's place to the next, so a crash loses only calls in flight.
+"""
+
+import heapq
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from hypoweb.errors import HypowebError
+from hypoweb.jobs.reporter import Cancelled, Interrupted, Reporter
+from hypoweb.llm.attempts import Attempt, Backend, Outcome
+from hypoweb.llm.ledger import Entry, Ledger, Values
+from hypoweb.llm.prompts import Prompt
+from hypoweb.llm.reading import read_reply
+from hypoweb.llm.retries import FAULTS, History, RetryPolicy
+from hypoweb.llm.throttle import Throttle
+
+POLL_SECONDS = 0.05
+CTRL_C_GRACE_SECONDS = 3.0
+
+
+@dataclass(order=True)
+class Item:
+    due: float
+    position: int
+    prompt: Prompt = field(compare=False)
+    history: History = field(compare=False, default_factory=History)
+    probing_for: "Item | None" = field(compare=False, default=None)
+    sent_at: float = field(compare=False, default=0)
+    reserved_nanousd: int = field(compare=False, default=0)
+
+
+@dataclass(eq=False)
+class Dispatch:
+    backend: Backend
+    throttle: Throttle
+    ledger: Ledger
+    policy: RetryPolicy
+    reporter: Reporter
+    probe: Prompt  # a trivial request, to learn whether the server is up
+
+    def __post_init__(self) -> None:
+        self._waiting: list[Item] = []
+        self._arrived: queue.SimpleQueue[tuple[Item, Attempt | Exception]] = queue.SimpleQueue()
+        self._in_flight = 0
+        self._values: Values = {}
+        self._stop: BaseException | None = None
+
+    def run(self, prompts: Sequence[Prompt], on_progress: Callable[[Values], None]) -> Values:
+        self._waiting = [Item(0, position, prompt) for position, prompt in enumerate(prompts)]
+        try:
+            # After a stop, calls in flight are still waited for: they are being paid for.
+            while self._in_flight or (self._waiting and not self._stop):
+                self._send_what_is_due()
+                self._collect()
+                on_progress(self._values)
+        except KeyboardInterrupt:
+            deadline = time.monotonic() + CTRL_C_GRACE_SECONDS
+            while self._in_flight and time.monotonic() < deadline:
+                self._collect()
+            raise
+        finally:
+            self.throttle.stop_waiting(self)
+            self.throttle.release(self._in_flight)
+        if self._stop:
+            raise self._stop
+        return self._values
+
+    def _send_what_is_due(self) -> None:
+        try:
+            while not self._stop and self._waiting:
+                self.reporter.check()
+                self.policy.check_worth_going_on()
+                now = time.monotonic()
+                if self._waiting[0].due > now:
+                    break
+                if not self.throttle.acquire(self, now):
+                    return
+                if not self._send_next(now):
+                    break
+        except (Cancelled, Interrupted, HypowebError) as stop:
+            self._stop = stop
+        self.throttle.stop_waiting(self)
+
+    def _send_next(self, now: float) -> bool:
+        reserved = None
+        try:
+            reserved = self.ledger.reserve(self._waiting[0].prompt)
+        finally:
+            if reserved is None:
+                self.throttle.release()
+        if reserved is None:
+            return False
+        item = heapq.heappop(self._waiting)
+        item.sent_at, item.reserved_nanousd = now, reserved
+        self._in_flight += 1
+        threading.Thread(target=self._try, args=[item], daemon=True).start()
+        return True
+
+    def _try(self, item: Item) -> None:
+        request = item.prompt.request
+        try:
+            attempt = read_reply(self.backend.send(item.prompt.body, request), request.reply_type)
+            self._arrived.put((item, replace(attempt, seconds=time.monotonic() - item.sent_at)))
+        except Exception as error:
+            self._arrived.put((item, error))
+
+    def _collect(self) -> None:
+        try:
+            arrived = [self._arrived.get(timeout=POLL_SECONDS)]
+        except queue.Empty:
+            return
+        while not self._arrived.empty():
+            arrived.append(self._arrived.get())
+        entries = []
+        for item, attempt in arrived:
+            if isinstance(attempt, Exception):
+                self._stop = self._stop or attempt
+            else:
+                given_up = self._settle(item, attempt)
+                entries.append(Entry(item.prompt, attempt, item.reserved_nanousd, given_up))
+        if entries:
+            self.ledger.record(entries)
+        self._in_flight -= len(arrived)
+        self.throttle.release(len(arrived))
+
+    def _settle(self, item: Item, attempt: Attempt) -> bool:
+        """Decide what follows a try, and return whether its request is given up."""
+        now = time.monotonic()
+        if suspect := item.probing_for:
+            if attempt.outcome in FAULTS:
+                self._stop = self._stop or self.policy.down(attempt)
+            suspect.history.server_was_up = attempt.outcome != Outcome.RATE_LIMITED
+            heapq.heappush(self._waiting, suspect)
+            return False
+        if attempt.outcome == Outcome.ANSWERED:
+            self.policy.note_answer()
+            self.throttle.speed_up()
+            self._values[item.prompt.key] = attempt.value
+            return False
+        try:
+            wait = self.policy.wait_before_retry(attempt, item.history, now)
+        except HypowebError as stop:
+            self._stop = self._stop or stop
+            return False
+        if wait is None:
+            self._values[item.prompt.key] = None
+            return True
+        if attempt.outcome == Outcome.RATE_LIMITED:
+            pause = attempt.retry_after_seconds or 0
+            self.throttle.slow_down(sent_at=item.sent_at, now=now, pause_seconds=pause)
+        if wait >= 5:
+            self.reporter.progress(f"Waiting to try again: {attempt.outcome.label.lower()}")
+        item.due = now + wait
+        if item.history.needs_probe:
+            item = Item(item.due, item.position, self.probe, probing_for=item)
+        heapq.heappush(self._waiting, item)
+        return False

@@ -1,0 +1,109 @@
+"""The back end that runs a small model in this process, on OpenVINO."""
+
+import json
+import sys
+import threading
+from types import ModuleType
+from typing import Any
+
+from hypoweb.errors import HypowebError
+from hypoweb.jobs.reporter import Reporter
+from hypoweb.llm.attempts import Attempt, Body, Outcome, Tokens
+from hypoweb.llm.embedded import weights
+from hypoweb.llm.protocol import Request
+
+# A small model that starts repeating itself would otherwise write for minutes.
+LONGEST_REPLY_FACTOR = 3
+GREEDY_BELOW = 0.01
+
+
+def import_runtime() -> ModuleType:
+    """The only place where OpenVINO may be imported."""
+    # Importing it reports usage over the network through this package, which an ordinary
+    # `pip install` brings along. With the import blocked, OpenVINO uses a stub of its own.
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    import openvino_genai
+
+    return openvino_genai  # type: ignore[no-any-return]
+
+
+class Loading(threading.Thread):
+    """Loads a model once for all jobs, which wait for it and stay free to be cancelled."""
+
+    def __init__(self, model: str) -> None:
+        super().__init__(daemon=True)
+        self.model = model
+        self.stage = "Loading the demo model"
+        self.pipeline: Any = None
+        self.error: Exception | None = None
+        self.in_use = threading.Lock()
+
+    def run(self) -> None:
+        try:
+            path = weights.obtain(self.model, lambda stage: setattr(self, "stage", stage))
+            self.stage = "Loading the demo model"
+            self.pipeline = import_runtime().LLMPipeline(str(path), "CPU")
+        except Exception as error:
+            self.error = error
+
+
+_loadings: dict[str, Loading] = {}
+_starting = threading.Lock()
+
+
+class EmbeddedBackend:
+    repeatable = True
+
+    def __init__(self, model: str) -> None:
+        self._model = model
+
+    def prepare(self, reporter: Reporter) -> None:
+        if not weights.runtime_installed():
+            raise HypowebError(
+                "The demo model's runtime is not installed. Install Hypoweb with its `local` "
+                "extra, or use a model on a server: see the Models page, or set OPENAI_API_KEY."
+            )
+        with _starting:
+            loading = _loadings.get(self._model)
+            if loading is None or loading.error:
+                loading = _loadings[self._model] = Loading(self._model)
+                loading.start()
+        while loading.is_alive():
+            reporter.check()
+            reporter.progress(loading.stage)
+            loading.join(0.2)
+        if isinstance(loading.error, HypowebError):
+            raise loading.error
+        if loading.error:
+            cause = " ".join(str(loading.error).split())[-200:]
+            raise HypowebError(f"{self._model} could not be loaded: {cause}") from loading.error
+
+    def send(self, body: Body, request: Request) -> Attempt:
+        runtime, loading = import_runtime(), _loadings[self._model]
+        limit = min(body["max_tokens"], LONGEST_REPLY_FACTOR * request.reply_tokens + 20)
+        config = runtime.GenerationConfig(max_new_tokens=limit)
+        if body["temperature"] >= GREEDY_BELOW:
+            config.do_sample, config.temperature = True, body["temperature"]
+            config.rng_seed = request.sample
+        schema = body["response_format"]["json_schema"]["schema"]
+        config.structured_output_config = _compact_json(runtime.StructuredOutputConfig, schema)
+        with loading.in_use:
+            result = loading.pipeline.generate(runtime.ChatHistory(body["messages"]), config)
+        metrics = result.perf_metrics
+        tokens = Tokens(metrics.get_num_input_tokens(), metrics.get_num_generated_tokens())
+        if result.finish_reasons[0] == runtime.GenerationFinishReason.LENGTH:
+            return Attempt(Outcome.CUT_OFF, result.texts[0], "It ran on for too long.", tokens)
+        return Attempt(Outcome.ANSWERED, result.texts[0], tokens=tokens)
+
+    def close(self) -> None:
+        """The model stays loaded for the next job."""
+
+
+def _compact_json(grammar: Any, schema: dict[str, Any]) -> Any:
+    """Fix the object's outline, so that no slow token is spent on indentation."""
+    parts = []
+    for position, (name, value) in enumerate(schema["properties"].items()):
+        parts.append(grammar.ConstString(f"{', ' if position else '{'}{json.dumps(name)}: "))
+        value_schema = value | {"$defs": schema.get("$defs", {})}
+        parts.append(grammar.JSONSchema(json.dumps(value_schema, ensure_ascii=False)))
+    return grammar(structural_tags_config=grammar.Concat(*parts, grammar.ConstString("}")))

@@ -1,0 +1,124 @@
+"""The one way to a model: replay what is stored, send the rest, and store it before use."""
+
+from collections.abc import Callable, Sequence
+from typing import Self
+
+from hypoweb.jobs.reporter import Reporter
+from hypoweb.llm.attempts import Attempt, Backend, Outcome
+from hypoweb.llm.dispatch import Dispatch
+from hypoweb.llm.ledger import Entry, Ledger, Values
+from hypoweb.llm.models import Endpoint, Meter
+from hypoweb.llm.prompts import Prompt, Sampling, build_prompt, room_for_reply
+from hypoweb.llm.protocol import R, Reply, Request, one_of
+from hypoweb.llm.retries import EndpointFailed, RetryPolicy
+from hypoweb.llm.throttle import throttle_for
+
+Colour = one_of(["green", "purple"])
+
+
+class Probe(Reply):
+    colour: Colour  # type: ignore[valid-type]
+
+
+PROBE = Request(
+    purpose="connection test",
+    system="You reply with a JSON object.",
+    user='Is grass green or purple? Reply in the form {"colour": "..."}.',
+    reply_type=Probe,
+    reply_tokens=10,
+)
+
+
+class Gateway:
+    """Implements `protocol.Model` for one job on one endpoint. Use it in a `with` block."""
+
+    def __init__(self, meter: Meter, reporter: Reporter, sampling: Sampling) -> None:
+        self._endpoint = endpoint = meter.endpoint
+        self._reporter = reporter
+        self._sampling = sampling
+        self._ledger = Ledger(meter)
+        self._throttle = throttle_for(endpoint.pk, meter.concurrency or endpoint.concurrency)
+        self._backend = _backend_for(endpoint)
+        self._policy = RetryPolicy(endpoint, repeatable=self._backend.repeatable)
+        self._prepared = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._backend.close()
+
+    def fits(self, request: Request) -> bool:
+        return room_for_reply(request, self._endpoint) >= request.reply_tokens
+
+    def key(self, request: Request) -> str:
+        """What identifies this request's calls in the record."""
+        return self._prompt(request).key
+
+    def ask(
+        self, requests: Sequence[Request[R]], on_progress: Callable[[int], None] | None = None
+    ) -> list[R | None]:
+        self._reporter.check()
+        prompts = [self._prompt(request) for request in requests]
+        distinct = {prompt.key: prompt for prompt in prompts}
+        values = self._ledger.replay(distinct.values())
+        unsettled = [prompt for key, prompt in distinct.items() if key not in values]
+        values |= self._refuse([prompt for prompt in unsettled if not self.fits(prompt.request)])
+        unsent = [prompt for prompt in unsettled if prompt.key not in values]
+
+        def report(settled: Values) -> None:
+            if on_progress:
+                on_progress(len(prompts) - len(unsent) + len(settled))
+
+        if unsent:
+            report({})
+            values |= self._send(unsent, report)
+        return [
+            None
+            if values[prompt.key] is None
+            else request.reply_type.model_validate(values[prompt.key])
+            for request, prompt in zip(requests, prompts, strict=True)
+        ]
+
+    def _prompt(self, request: Request) -> Prompt:
+        return build_prompt(request, self._endpoint, self._sampling)
+
+    def _refuse(self, too_long: list[Prompt]) -> Values:
+        """These are never sent, since some servers would cut them short without a word."""
+        detail = f"Not sent: it may not fit a window of {self._endpoint.context_tokens:,} tokens."
+        attempt = Attempt(Outcome.TOO_LONG, detail=detail)
+        if too_long:
+            entries = [Entry(prompt, attempt, given_up=True) for prompt in too_long]
+            self._ledger.record(entries, sent=False)
+        return dict.fromkeys(prompt.key for prompt in too_long)
+
+    def _send(self, prompts: list[Prompt], report: Callable[[Values], None]) -> Values:
+        if self._endpoint.retired:
+            raise EndpointFailed(
+                f"{self._endpoint} was removed from the project. Add it again and start a new "
+                "run, which will reuse the replies that are stored."
+            )
+        if not self._prepared:
+            self._backend.prepare(self._reporter)
+            self._reporter.start_pacing()
+            self._prepared = True
+        dispatch = Dispatch(
+            self._backend,
+            self._throttle,
+            self._ledger,
+            self._policy,
+            self._reporter,
+            probe=self._prompt(PROBE),
+        )
+        return dispatch.run(prompts, report)
+
+
+def _backend_for(endpoint: Endpoint) -> Backend:
+    # Imported here because each takes a second or more, and a job needs only one.
+    if endpoint.embedded:
+        from hypoweb.llm.embedded.backend import EmbeddedBackend
+
+        return EmbeddedBackend(endpoint.model)
+    from hypoweb.llm.remote import RemoteBackend
+
+    return RemoteBackend(endpoint)

@@ -1,0 +1,171 @@
+"""The record of calls: what is stored, what can be replayed, and what may still be spent."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q, Sum
+from django.utils import timezone
+
+from hypoweb.errors import HypowebError
+from hypoweb.jobs.models import Status
+from hypoweb.llm.attempts import Attempt, Outcome, Tokens
+from hypoweb.llm.models import Call, Endpoint, Meter
+from hypoweb.llm.prompts import Prompt
+from hypoweb.llm.reading import storable
+from hypoweb.projects.models import Project
+from hypoweb.templatetags.figures import NANOUSD_PER_CENT, dollars
+
+Values = dict[str, dict[str, Any] | None]  # by key; None where the request went unanswered
+KEYS_PER_QUERY = 500
+
+
+class CapReached(HypowebError):
+    pass
+
+
+@dataclass(frozen=True)
+class Entry:
+    prompt: Prompt
+    attempt: Attempt
+    reserved_nanousd: int = 0
+    given_up: bool = False
+
+
+def check_priced(endpoint: Endpoint, project: Project) -> None:
+    if project.spending_cap_cents is not None and endpoint.cost_nanousd(Tokens()) is None:
+        where = "on the Models page"
+        if endpoint.project_id is None:
+            where = "with HYPOWEB_INPUT_PRICE and HYPOWEB_OUTPUT_PRICE"
+        raise CapReached(
+            f"This project has a spending cap, but {endpoint} has no prices, so the cap could "
+            f"not be kept. Set its prices {where} (0 if it is free), or remove the cap."
+        )
+
+
+def cap_left_nanousd(project: Project) -> int | None:
+    if project.spending_cap_cents is None:
+        return None
+    spent = Meter.objects.filter(job__project=project).spent_nanousd()
+    return max(0, project.spending_cap_cents * NANOUSD_PER_CENT - spent)
+
+
+class Ledger:
+    def __init__(self, meter: Meter) -> None:
+        self._meter = meter
+        self._row = Meter.objects.filter(pk=meter.pk)
+        self._project = Project.objects.filter(pk=meter.job.project_id)
+        self._calls = Call.objects.filter(project=meter.job.project_id)
+        self._row.update(reserved_nanousd=0, model=meter.endpoint.model)
+
+    def replay(self, prompts: Collection[Prompt]) -> Values:
+        """What this job has settled before, else any answer that the project already holds."""
+        purposes = {prompt.key: prompt.request.purpose for prompt in prompts}
+        values: Values = {}
+        borrowed: dict[str, Call] = {}
+        for call in self._settled(list(purposes)):
+            if call.meter_id == self._meter.pk:
+                values.setdefault(call.key, call.value)
+            elif call.outcome == Outcome.ANSWERED:
+                borrowed.setdefault(call.key, call)
+        replays = [
+            self._call(key, purposes[key], Outcome.REPLAYED, source=call, value=call.value)
+            for key, call in borrowed.items()
+            if key not in values
+        ]
+        if replays:
+            with transaction.atomic():
+                Call.objects.bulk_create(replays)
+                self._row.update(replayed=F("replayed") + len(replays))
+        return values | {call.key: call.value for call in replays}
+
+    def reserve(self, prompt: Prompt) -> int | None:
+        """Set aside the most that a try can cost. None means: wait for calls in flight to end."""
+        endpoint = self._meter.endpoint
+        if endpoint.input_price == endpoint.output_price == 0:
+            return 0
+        if self._project.values_list("spending_cap_cents", flat=True).get() is None:
+            return 0
+        with transaction.atomic():
+            project = self._project.select_for_update().get()
+            if project.spending_cap_cents is None:
+                return 0
+            check_priced(endpoint, project)
+            most = prompt.most_tokens
+            needed = max(
+                endpoint.cost_nanousd(tokens) or 0
+                for tokens in (most, replace(most, cache_written=most.prompt))
+            )
+            cap = project.spending_cap_cents * NANOUSD_PER_CENT
+            alive = Q(job__status=Status.RUNNING, job__lease_expires_at__gt=timezone.now())
+            totals = Meter.objects.filter(job__project=project).aggregate(
+                spent=Sum("cost_nanousd", default=0),
+                reserved=Sum("reserved_nanousd", default=0, filter=alive),
+            )
+            if totals["spent"] + needed > cap:
+                raise CapReached(
+                    f"The project has spent {dollars(totals['spent'])} of its {dollars(cap)} "
+                    f"spending cap, and the next call could cost up to {dollars(needed)}. An owner "
+                    "can raise the cap under Settings; then resume."
+                )
+            if totals["spent"] + totals["reserved"] + needed > cap:
+                return None
+            self._row.update(reserved_nanousd=F("reserved_nanousd") + needed)
+            return needed
+
+    def record(self, entries: Sequence[Entry], *, sent: bool = True) -> None:
+        calls = [self._tried(entry) for entry in entries]
+        totals = {
+            "sent": len(calls) if sent else 0,
+            "unanswered": sum(call.given_up for call in calls),
+            "prompt_tokens": sum(call.prompt_tokens for call in calls),
+            "completion_tokens": sum(call.completion_tokens for call in calls),
+            "cost_nanousd": sum(call.cost_nanousd or 0 for call in calls),
+            "reserved_nanousd": -sum(entry.reserved_nanousd for entry in entries),
+        }
+        changes: dict[str, Any] = {name: F(name) + n for name, n in totals.items() if n}
+        if any(call.cost_nanousd is None for call in calls):
+            changes["unpriced"] = True
+        with transaction.atomic():
+            Call.objects.bulk_create(calls)
+            self._row.update(**changes)
+
+    def _settled(self, keys: list[str]) -> list[Call]:
+        settled = self._calls.filter(
+            Q(outcome__in=[Outcome.ANSWERED, Outcome.REPLAYED]) | Q(given_up=True)
+        ).only("key", "meter", "outcome", "value")
+        return [
+            call
+            for start in range(0, len(keys), KEYS_PER_QUERY)
+            for call in settled.filter(key__in=keys[start : start + KEYS_PER_QUERY])
+        ]
+
+    def _tried(self, entry: Entry) -> Call:
+        attempt, tokens = entry.attempt, entry.attempt.tokens
+        return self._call(
+            entry.prompt.key,
+            entry.prompt.request.purpose,
+            attempt.outcome,
+            given_up=entry.given_up,
+            body=entry.prompt.body,
+            reply=storable(attempt.text),
+            detail=storable(attempt.detail),
+            value=attempt.value,
+            seconds=attempt.seconds,
+            prompt_tokens=tokens.prompt,
+            completion_tokens=tokens.completion,
+            cached_tokens=tokens.cached,
+            tokens_estimated=tokens.estimated,
+            cost_nanousd=self._meter.endpoint.cost_nanousd(tokens) if tokens.prompt else 0,
+        )
+
+    def _call(self, key: str, purpose: str, outcome: Outcome, **fields: Any) -> Call:
+        return Call(
+            project_id=self._meter.job.project_id,
+            meter=self._meter,
+            key=key,
+            purpose=purpose,
+            outcome=outcome,
+            **({"cost_nanousd": 0} | fields),
+        )

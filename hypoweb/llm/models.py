@@ -1,0 +1,165 @@
+from decimal import Decimal
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Sum
+from django.urls import reverse
+
+from hypoweb.jobs.models import Job
+from hypoweb.llm.attempts import Outcome, Tokens
+from hypoweb.llm.embedded import weights
+from hypoweb.llm.presets import EMBEDDED, PRESETS
+from hypoweb.projects.models import Project
+
+MAX_CONCURRENCY = 256
+
+
+def price_field(label: str) -> models.DecimalField:
+    """US dollars per million tokens; null where it is not known."""
+    return models.DecimalField(
+        label,
+        max_digits=10,
+        decimal_places=5,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+    )
+
+
+class Endpoint(models.Model):
+    """A model on a server. With no project it is the site's: the default or the embedded one."""
+
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="endpoints")
+    name = models.CharField(max_length=300)
+    preset = models.CharField(max_length=20)
+    base_url = models.CharField("address", max_length=500)
+    model = models.CharField(max_length=500)
+    encrypted_key = models.TextField(blank=True, editable=False)
+    retired = models.BooleanField(default=False)  # hidden from new runs, kept for old ones
+
+    api_version = models.CharField("API version", max_length=40, blank=True)
+    token_parameter = models.CharField(
+        "name of the length limit",
+        max_length=30,
+        choices=[(name, name) for name in ("max_tokens", "max_completion_tokens")],
+        default="max_tokens",
+    )
+    send_temperature = models.BooleanField("send a temperature", default=True)
+    extra_body = models.JSONField("extra request fields", default=dict, blank=True)
+    context_tokens = models.PositiveIntegerField(
+        "window, in tokens", validators=[MinValueValidator(512)]
+    )
+    concurrency = models.PositiveIntegerField(
+        "calls at once", validators=[MinValueValidator(1), MaxValueValidator(MAX_CONCURRENCY)]
+    )
+    timeout_seconds = models.PositiveIntegerField(
+        "seconds to wait for a reply",
+        default=120,
+        validators=[MinValueValidator(1), MaxValueValidator(3600)],
+    )
+
+    input_price = price_field("input")
+    output_price = price_field("output")
+    cached_price = price_field("cached input")
+    cache_write_price = price_field("cache writes")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def embedded(self) -> bool:
+        return self.preset == EMBEDDED
+
+    @property
+    def needs_runtime(self) -> bool:
+        return self.embedded and not weights.runtime_installed()
+
+    @property
+    def needs_download(self) -> bool:
+        return self.embedded and not weights.on_this_machine(self.model)
+
+    @property
+    def server(self) -> str:
+        return "This machine" if self.embedded else PRESETS[self.preset].label
+
+    def cost_nanousd(self, tokens: Tokens) -> int | None:
+        """Billionths of a dollar, since one call costs far less than a cent. None if unpriced."""
+        if self.input_price is None or self.output_price is None:
+            return None
+        parts = [
+            (tokens.prompt - tokens.cached - tokens.cache_written, self.input_price),
+            (tokens.cached, self.cached_price),
+            (tokens.cache_written, self.cache_write_price),
+            (tokens.completion, self.output_price),
+        ]
+        millionths = sum(
+            count * Decimal(self.input_price if price is None else price) for count, price in parts
+        )
+        return round(millionths * 1000)
+
+
+class MeterQuerySet(models.QuerySet):
+    def spent_nanousd(self) -> int:
+        return int(self.aggregate(total=Sum("cost_nanousd", default=0))["total"])
+
+
+class Meter(models.Model):
+    """A job's use of one endpoint: its limits, and the running totals of its calls."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="meters")
+    endpoint = models.ForeignKey(Endpoint, models.PROTECT, related_name="meters")
+    model = models.CharField(max_length=500)  # as the endpoint named it when the job last ran
+    concurrency = models.PositiveIntegerField(null=True)  # null: the endpoint's
+
+    sent = models.PositiveIntegerField(default=0)  # every try, failed ones too
+    replayed = models.PositiveIntegerField(default=0)
+    unanswered = models.PositiveIntegerField(default=0)
+    prompt_tokens = models.PositiveBigIntegerField(default=0)
+    completion_tokens = models.PositiveBigIntegerField(default=0)
+    cost_nanousd = models.PositiveBigIntegerField(default=0)
+    unpriced = models.BooleanField(default=False)  # some tokens had no price
+    reserved_nanousd = models.BigIntegerField(default=0)  # the most that calls in flight can cost
+
+    objects = MeterQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.job} on {self.model}"
+
+    @property
+    def known_cost_nanousd(self) -> int | None:
+        return None if self.unpriced else self.cost_nanousd
+
+
+class Call(models.Model):
+    """One try at a request, or the reuse of another job's reply. Never changed once stored."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="calls", db_index=False)
+    meter = models.ForeignKey(Meter, models.CASCADE, related_name="calls")
+    key = models.CharField(max_length=64)  # a hash of everything that decides the reply
+    purpose = models.CharField(max_length=50)
+    outcome = models.CharField(max_length=20, choices=Outcome)
+    given_up = models.BooleanField(default=False)  # the request's last try, and it failed
+    source = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    prompt_tokens = models.PositiveIntegerField(default=0)
+    completion_tokens = models.PositiveIntegerField(default=0)
+    cached_tokens = models.PositiveIntegerField(default=0)
+    tokens_estimated = models.BooleanField(default=False)
+    cost_nanousd = models.PositiveBigIntegerField(null=True)
+    seconds = models.FloatField(default=0)
+
+    detail = models.TextField(blank=True)
+    value = models.JSONField(null=True)
+    reply = models.TextField(blank=True)
+    body = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["project", "key"])]
+
+    def __str__(self) -> str:
+        return f"Call {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("call", args=[self.project_id, self.pk])

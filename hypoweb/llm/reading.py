@@ -1,0 +1,60 @@
+"""From what a model wrote to a checked reply."""
+
+import json
+import re
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from hypoweb.llm.attempts import Attempt, Outcome
+from hypoweb.llm.protocol import Reply
+
+FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Databases refuse NUL and lone surrogates, both of which JSON can spell."""
+    return UNSTORABLE.sub("\ufffd", text)
+
+
+def read_reply(attempt: Attempt, reply_type: type[Reply]) -> Attempt:
+    if attempt.outcome != Outcome.ANSWERED:
+        return attempt
+    # Tried first, since a reply may quote a text that mentions <think>.
+    found = _json_object(attempt.text)
+    if found is None:
+        text = attempt.text.rpartition("</think>")[2].strip()
+        found = _json_object(text)
+        if found is None and "<think>" in text:
+            return replace(attempt, outcome=Outcome.CUT_OFF, detail="It ended while thinking.")
+        if found is None:
+            found = reply_type.from_bare(text)
+    if found is None:
+        return replace(attempt, outcome=Outcome.UNREADABLE, detail="It is not a JSON object.")
+    try:
+        return replace(attempt, value=reply_type.model_validate(found).model_dump(mode="json"))
+    except ValidationError as error:
+        first = error.errors()[0]
+        detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
+        return replace(attempt, outcome=Outcome.UNREADABLE, detail=detail)
+
+
+def _json_object(text: str) -> dict | None:
+    fenced = FENCED.search(text)
+    for candidate in (text, fenced[1]) if fenced else (text,):
+        try:
+            found = _storable_value(json.loads(candidate, strict=False))
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(found, dict):
+            return found
+    return None
+
+
+def _storable_value(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _storable_value(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_storable_value(item) for item in value]
+    return storable(value) if isinstance(value, str) else value

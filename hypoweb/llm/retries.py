@@ -1,0 +1,102 @@
+"""What follows a failed try: another try, giving up on that request, or stopping the job."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+
+from django.conf import settings
+
+from hypoweb.errors import HypowebError
+from hypoweb.llm.attempts import Attempt, Outcome
+from hypoweb.llm.models import Endpoint
+from hypoweb.llm.reading import storable
+
+NO_ANSWER = (Outcome.UNREADABLE, Outcome.CUT_OFF, Outcome.REFUSED)
+FAULTS = (Outcome.SERVER_ERROR, Outcome.UNREACHABLE)
+TRIES_FOR_AN_ANSWER = 3
+TRIES_AFTER_FAULTS = 7  # half a minute of waiting in all
+TRIES_TO_CONNECT = 3  # to a server that this job has never reached
+LONGEST_WAIT_SECONDS = 30
+MOST_UNANSWERED_IN_A_ROW = 100
+
+
+class EndpointFailed(HypowebError):
+    """No call can succeed for now. The job stops, and can be resumed."""
+
+
+@dataclass
+class History:
+    """The failed tries of one request."""
+
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    server_was_up: bool = False  # another request was answered after this one's many faults
+
+    def count(self, outcomes: tuple[Outcome, ...]) -> int:
+        return sum(self.outcomes[outcome] for outcome in outcomes)
+
+    @property
+    def needs_probe(self) -> bool:
+        """Is the server down, or does just this prompt break it? Only the second is given up."""
+        return self.count(FAULTS) >= TRIES_AFTER_FAULTS and not self.server_was_up
+
+
+class RetryPolicy:
+    def __init__(self, endpoint: Endpoint, *, repeatable: bool) -> None:
+        self._endpoint = endpoint
+        self._tries_for_an_answer = 1 if repeatable else TRIES_FOR_AN_ANSWER
+        self._reached = False
+        self._limited_since: float | None = None
+        self._unanswered_in_a_row = 0
+
+    def note_answer(self) -> None:
+        self._reached, self._limited_since, self._unanswered_in_a_row = True, None, 0
+
+    def wait_before_retry(self, attempt: Attempt, history: History, now: float) -> float | None:
+        """Seconds until the next try, or None to give the request up. Raises to stop the job."""
+        outcome = attempt.outcome
+        history.outcomes[outcome] += 1
+        self._reached |= outcome != Outcome.UNREACHABLE
+        if outcome == Outcome.REJECTED:
+            raise EndpointFailed(storable(attempt.detail))
+        if outcome == Outcome.RATE_LIMITED:
+            wait = _backoff(attempt, history.outcomes[outcome])
+            self._limited_since = self._limited_since or now
+            if now + wait - self._limited_since > settings.LLM_RATE_LIMIT_PATIENCE_SECONDS:
+                raise EndpointFailed(
+                    f"{self._endpoint} keeps limiting the rate of calls "
+                    f"({storable(attempt.detail)}). Resume later, or raise the provider's limit."
+                )
+            return wait
+        if outcome in FAULTS:
+            if not self._reached and history.count(FAULTS) >= TRIES_TO_CONNECT:
+                raise self.down(attempt)
+            if not history.server_was_up:
+                return min(_backoff(attempt, history.count(FAULTS)), 4 * LONGEST_WAIT_SECONDS)
+            if outcome == Outcome.UNREACHABLE:
+                raise self.down(attempt)
+        elif outcome in NO_ANSWER and history.count(NO_ANSWER) < self._tries_for_an_answer:
+            return 0
+        self._unanswered_in_a_row += 1
+        return None
+
+    def check_worth_going_on(self) -> None:
+        if self._unanswered_in_a_row >= MOST_UNANSWERED_IN_A_ROW:
+            raise EndpointFailed(
+                f"{MOST_UNANSWERED_IN_A_ROW} requests in a row got no usable answer from "
+                f"{self._endpoint}. The job's calls show why. Start again with another model or "
+                "a higher limit on reply tokens, or resume to carry on regardless."
+            )
+
+    def down(self, attempt: Attempt) -> EndpointFailed:
+        return EndpointFailed(
+            f"{self._endpoint} is not answering ({storable(attempt.detail).rstrip('.')}). Check "
+            "that the server is running and that its address is right, then resume."
+        )
+
+
+def _backoff(attempt: Attempt, failures: int) -> float:
+    own = min(LONGEST_WAIT_SECONDS, settings.LLM_FIRST_RETRY_SECONDS * 2 ** min(failures - 1, 20))
+    if attempt.retry_after_seconds is not None and failures == 1:
+        return attempt.retry_after_seconds
+    # Jitter keeps calls that failed together from returning together. It affects no result.
+    return max(attempt.retry_after_seconds or 0.0, float(own * random.uniform(0.75, 1.25)))

@@ -1,0 +1,64 @@
+import signal
+import socket
+import warnings
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management import CommandParser
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver, reverse
+
+from hypoweb import commands, home
+from hypoweb.errors import HypowebError, InputError
+from hypoweb.jobs.worker import background_worker
+from hypoweb.llm.defaults import default_endpoint
+from hypoweb.projects import actions
+
+HOST = "127.0.0.1"
+USUAL_PORT = 8000
+
+
+class Command(commands.Command):
+    help = "Start the site and its worker on loopback, and print a link that signs you in."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, help=f"default: {USUAL_PORT}, or any free port")
+
+    def handle(self, *args: Any, port: int | None, **options: Any) -> None:
+        listener = _listen(port)
+        address = f"http://{HOST}:{listener.getsockname()[1]}"
+        home.migrate(settings.HOME)
+        endpoint = default_endpoint()
+        token = actions.issue_sign_in_link(actions.first_administrator())
+
+        # Static files come straight from their packages, so there is no STATIC_ROOT to miss.
+        warnings.filterwarnings("ignore", message="No directory at")
+        server = waitress.create_server(
+            get_wsgi_application(), sockets=[listener], threads=8, connection_limit=500
+        )
+        get_resolver().check()  # Imports every view now, not during the first request.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
+        with background_worker():
+            self.stdout.write(
+                f"\nHypoweb is running. Sign in with this link, which works once:\n\n"
+                f"    {address}{reverse('sign_in_link', args=[token])}\n\n"
+                f"Data:  {settings.HOME}\nModel: {endpoint}\nPress Ctrl-C to stop.\n"
+            )
+            self.stdout.flush()
+            server.run()
+        self.stdout.write("Stopped. Unfinished jobs go on at the next start.")
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OverflowError as error:
+        raise InputError("--port takes a number from 0 to 65535.") from error
+    except OSError as error:
+        if port is None:
+            return socket.create_server((HOST, 0))
+        raise HypowebError(
+            f"Port {port} cannot be used: {error.strerror}. Choose another with --port."
+        ) from error

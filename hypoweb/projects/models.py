@@ -1,0 +1,97 @@
+import hashlib
+from typing import Self
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+class User(AbstractUser):
+    """`is_superuser` marks a site administrator. It opens no project by itself."""
+
+    @property
+    def may_create_projects(self) -> bool:
+        # A new project can spend on the site's models, which reviewers were not invited to do.
+        return self.is_superuser or self.memberships.exclude(role=Role.REVIEWER).exists()
+
+
+class Role(models.TextChoices):
+    REVIEWER = "reviewer"
+    RESEARCHER = "researcher"
+    OWNER = "owner"
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=100)
+    members = models.ManyToManyField(User, through="Membership", related_name="projects")
+    spending_cap_cents = models.PositiveIntegerField(null=True, blank=True)  # US dollars
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.pk])
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.role})"
+
+    def allows(self, role: Role) -> bool:
+        """Each role may do all that the ones before it may."""
+        return Role.values.index(self.role) >= Role.values.index(role)
+
+
+def digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class LinkQuerySet(models.QuerySet):
+    def open(self) -> Self:
+        return self.filter(used_at=None, expires_at__gt=timezone.now())
+
+    def opened_by(self, token: str) -> Self:
+        return self.open().filter(token_digest=digest(token))
+
+
+class OneTimeLink(models.Model):
+    """Only a digest is stored, so a copy of the database opens nothing."""
+
+    token_digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+
+    objects = LinkQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+    def use(self) -> bool:
+        """True for exactly one of any number of simultaneous callers."""
+        return bool(type(self).objects.open().filter(pk=self.pk).update(used_at=timezone.now()))
+
+
+class SignInLink(OneTimeLink):
+    user = models.ForeignKey(User, models.CASCADE)
+
+    def __str__(self) -> str:
+        return f"Sign-in link for {self.user}"
+
+
+class Invitation(OneTimeLink):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=20, choices=Role)
+    note = models.CharField(max_length=100, blank=True)
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.project} as {self.role}"

@@ -1,0 +1,23 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import include, path
+
+from hypoweb.projects.views import accounts, members, projects
+
+in_project = [
+    path("", projects.overview, name="project"),
+    path("settings/", projects.edit, name="project_settings"),
+    path("members/", members.members, name="members"),
+    path("members/<int:membership_id>/", members.change, name="change_member"),
+    path("invitations/", members.invite, name="invite"),
+    path("invitations/<int:invitation_id>/revoke/", members.revoke, name="revoke_invitation"),
+]
+
+urlpatterns = [
+    path("", projects.home, name="home"),
+    path("sign-in/", LoginView.as_view(template_name="projects/sign_in.html"), name="sign_in"),
+    path("sign-in/<slug:token>/", accounts.sign_in_link, name="sign_in_link"),
+    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("password/", accounts.password, name="password"),
+    path("join/<slug:token>/", accounts.join, name="join"),
+    path("projects/<int:project_id>/", include(in_project)),
+]

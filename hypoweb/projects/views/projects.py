@@ -1,0 +1,34 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from hypoweb.projects import actions
+from hypoweb.projects.access import MemberRequest, SignedInRequest, for_role
+from hypoweb.projects.forms import NewProjectForm, ProjectForm
+from hypoweb.projects.models import Project, Role
+
+
+def home(request: SignedInRequest) -> HttpResponse:
+    form = NewProjectForm(request.POST or None)
+    if form.is_valid():
+        if not request.user.may_create_projects:
+            raise PermissionDenied("Reviewers cannot start projects. Ask an owner to make one.")
+        return redirect(actions.create_project(form.cleaned_data["name"], owner=request.user))
+    memberships = request.user.memberships.select_related("project").order_by("project__name")
+    return render(request, "projects/home.html", {"memberships": memberships, "form": form})
+
+
+@for_role(Role.REVIEWER)
+def overview(request: MemberRequest, project: Project) -> HttpResponse:
+    return render(request, "projects/project.html")
+
+
+@for_role(Role.OWNER)
+def edit(request: MemberRequest, project: Project) -> HttpResponse:
+    form = ProjectForm(request.POST or None, instance=Project.objects.get(pk=project.pk))
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Settings saved.")
+        return redirect("project_settings", project.pk)
+    return render(request, "projects/settings.html", {"form": form})

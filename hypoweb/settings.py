@@ -1,0 +1,130 @@
+"""One set of settings for every size. docs/configuration.md lists the variables."""
+
+import os
+from pathlib import Path
+
+import dj_database_url
+
+from hypoweb.home import open_home, stored_secret
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+HOME = open_home()
+
+SECRET_KEY = os.environ.get("HYPOWEB_SECRET_KEY") or stored_secret(HOME)
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "hypoweb",
+    "hypoweb.projects",
+    "hypoweb.jobs",
+    "hypoweb.llm",
+    "generation",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "hypoweb.projects.access.SignInRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "hypoweb.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "hypoweb.templatetags.figures",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "hypoweb.projects.access.membership_context",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "hypoweb.forms.Renderer"
+
+if os.environ.get("DATABASE_URL"):
+    DATABASES = {"default": dj_database_url.config()}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": str(HOME / "hypoweb.sqlite3"),
+            "OPTIONS": {
+                # FULL because stored replies are paid for; IMMEDIATE so that writers queue
+                # instead of failing when a read turns into a write.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "projects.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
+LOGIN_REDIRECT_URL = "home"
+# Cookies ignore ports, so the default names would clash with any other Django site on loopback.
+SESSION_COOKIE_NAME = "hypoweb_session"
+CSRF_COOKIE_NAME = "hypoweb_csrf"
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [BASE_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
+MEDIA_ROOT = HOME / "files"  # Never served directly: views check membership first.
+
+CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if os.environ.get("REDIS_URL") else {"polling_interval": 0.1}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+
+# Job rows store the name, so a function can move without stranding them.
+JOB_KINDS = {
+    "connection-test": "hypoweb.llm.connection.check_connection",
+    "generation": "generation.running.execute",
+}
+JOB_LEASE_SECONDS = float(os.environ.get("HYPOWEB_LEASE_SECONDS") or 20)
+JOB_THREADS = 8
+
+LLM_FIRST_RETRY_SECONDS = 0.5
+LLM_RATE_LIMIT_PATIENCE_SECONDS = 600.0
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "hypoweb": {"level": "INFO"},
+        # Its warnings repeat the path, which for a sign-in or invitation link is a secret.
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
