@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from generation.datasets.recipe import OOD, TEST, TRAIN, VALIDATION
 from generation.method import task, workload
-from generation.method.settings import Settings
+from generation.method.settings import PRESETS, Settings, quick_and_smaller
 from generation.models import Dataset, Example
-from hypoweb.llm.estimates import Estimate, estimate
+from hypoweb.llm.estimates import EMBEDDED_SPEED, Estimate, estimate
 from hypoweb.llm.models import Endpoint
+from hypoweb.llm.protocol import Workload
 
 ROWS_MEASURED = 500
+QUICK_SECONDS = 530  # ten minutes, less loading the model and a margin
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,10 @@ class Plan:
     training: Estimate
     evaluation: Estimate
     most_calls: int  # if every training row enters the wrong pool; retries aside
+
+    @property
+    def held_out(self) -> int:
+        return self.evaluation.calls
 
     @property
     def calls(self) -> int:
@@ -41,6 +47,22 @@ class Plan:
 
 def usual_preset(endpoint: Endpoint) -> str:
     return "quick" if endpoint.embedded else "paper"
+
+
+def preset(name: str, dataset: Dataset, endpoint: Endpoint) -> Settings:
+    """On the embedded model, `quick` takes fewer rows where texts are long or splits many.
+
+    It is sized for a slow machine, not for this one, so that a seed means the same run anywhere.
+    """
+    if name != "quick" or not endpoint.embedded:
+        return PRESETS[name]
+    typical = _typical(dataset)
+    for settings in quick_and_smaller():
+        training, testing = _workloads(dataset, typical, settings, pool_share=1)
+        seconds = sum(work.calls * EMBEDDED_SPEED.first_guess(work) for work in training + testing)
+        if seconds <= QUICK_SECONDS:
+            break
+    return settings
 
 
 def sample_sizes(dataset: Dataset, settings: Settings) -> dict[str, int]:
@@ -70,17 +92,26 @@ def sample(dataset: Dataset, settings: Settings) -> dict[str, list[Example]]:
 def plan(
     dataset: Dataset, settings: Settings, endpoint: Endpoint, concurrency: int | None = None
 ) -> Plan:
-    sizes = sample_sizes(dataset, settings)
-    held_out = sum(sizes.values()) - sizes[TRAIN]
-    shape = (dataset.task, _typical(dataset))
-    testing = workload.evaluation(*shape, held_out, settings)
-    worst = workload.training(*shape, sizes[TRAIN], settings, pool_share=1)
+    typical = _typical(dataset)
+    training, testing = _workloads(dataset, typical, settings, workload.USUAL_POOL_SHARE)
+    worst, _ = _workloads(dataset, typical, settings, pool_share=1)
     return Plan(
-        sizes,
-        estimate(workload.training(*shape, sizes[TRAIN], settings), endpoint, concurrency),
+        sample_sizes(dataset, settings),
+        estimate(training, endpoint, concurrency),
         estimate(testing, endpoint, concurrency),
         most_calls=sum(work.calls for work in worst + testing),
-            )
+    )
+
+
+def _workloads(
+    dataset: Dataset, typical: task.Example, settings: Settings, pool_share: float
+) -> tuple[list[Workload], list[Workload]]:
+    sizes = sample_sizes(dataset, settings)
+    rows = sizes.pop(TRAIN)
+    return (
+        workload.training(dataset.task, typical, rows, settings, pool_share),
+        workload.evaluation(dataset.task, typical, sum(sizes.values()), settings),
+    )
 
 
 def _typical(dataset: Dataset) -> task.Example:

@@ -60,7 +60,10 @@ def _train(
             )
         if state.step == first_step and state.round >= logged:
             new = sum(hypothesis.round == state.round for hypothesis in state.bank)
-            reporter.log(f"After row {state.step}: {new} new in a bank of {len(state.bank)}.")
+            event = f"Update {state.round}" if state.round else "First bank"
+            reporter.log(
+                f"{event}, at row {state.step}: {new} of {len(state.bank)} hypotheses are new."
+            )
         reporter.progress(
             f"Training: row {state.step:,} of {len(rows):,}", share * state.step / len(rows)
         )

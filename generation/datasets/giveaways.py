@@ -39,7 +39,7 @@ def find_giveaways(assembly: Assembly) -> Iterator[str]:
 
 
 def _determines(texts: Sequence[str], rows: Sequence[Row], classes: int) -> float:
-    """The mean, over classes, of the share of rows whose class is that of their value's majority."""
+    """The share of rows, averaged over classes, that their value's commonest class gets right."""
     if len(set(texts)) > min(len(rows) / 3, 10 * classes):
         return 0  # Values that seldom repeat would "settle" any label.
     table = pd.crosstab(pd.Series(texts), pd.Series([row.label for row in rows]))

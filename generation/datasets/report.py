@@ -75,8 +75,8 @@ def _overlaps(assembly: Assembly, repeats: int) -> Iterator[str]:
         parts = len(_in_two_splits(rows, lambda row: row.wording))
         if parts > repeats * len(assembly.columns):
             yield (
-                f"Taking the text columns one at a time, {_many(parts, 'text occurs', 'texts occur')}"
-                " in two splits. If rows reuse texts, hold out whole files or groups instead."
+                f"Taking the columns one at a time, {_many(parts, 'text occurs', 'texts occur')} "
+                "in two splits. If rows reuse texts, hold out whole files or groups instead."
             )
     if groups := len(_in_two_splits(rows, lambda row: [row.group])):
         yield (

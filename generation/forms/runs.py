@@ -1,10 +1,9 @@
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any
 
 from django import forms
 
-from generation.method.settings import MAX_SEED, PACKED, PRESETS, SEPARATE, Settings
-from generation.planning import usual_preset
+from generation.method.settings import MAX_SEED, PACKED, SEPARATE, Settings
 from hypoweb.llm.models import Endpoint
 from hypoweb.tabular import MAX_ROWS
 
@@ -43,13 +42,6 @@ class RunForm(forms.Form):
         super().__init__(data, **options)
         self.endpoints = {endpoint.pk: endpoint for endpoint in endpoints}
         self.fields["endpoint"].choices = [(e.pk, e.name) for e in endpoints]  # type: ignore[attr-defined]
-
-    @classmethod
-    def from_preset(cls, endpoints: list[Endpoint], preset: str, endpoint_id: str) -> "RunForm":
-        """A filled-in form, so that the estimate has values to work on."""
-        endpoint = next((e for e in endpoints if str(e.pk) == endpoint_id), endpoints[0])
-        settings = PRESETS.get(preset) or PRESETS[usual_preset(endpoint)]
-        return cls(endpoints, asdict(settings) | {"endpoint": endpoint.pk})
 
     def advanced(self) -> list[forms.BoundField]:
         return list(self)[4:]

@@ -27,7 +27,8 @@ def propose(task: Task, examples: Sequence[Example], count: int) -> Request[Prop
             f"{shown}\n\n"
             f"Compare the examples that have different labels. Then write {count} hypotheses, each "
             "about a different feature. A hypothesis is one sentence. It names something that a "
-            "reader can look for in any new text, and says which label that points to. "
+            "reader can look for in any new text, and says which label that points to, "
+            "in the form: If ..., then the label is ... "
             'Do not mention example numbers. Reply in JSON, with the list under "hypotheses".'
         ),
         reply_type=replies.proposal_type(count),
@@ -68,20 +69,18 @@ def infer(
     task: Task, texts: Sequence[str], hypotheses: Sequence[str], *, brief: bool
 ) -> Request[Verdict]:
     """Multiple-hypothesis inference (Literature Meets Data, appendix B.4)."""
-    length = "in one short sentence" if brief else "step by step, in a few sentences"
+    length = "in one sentence of at most 15 words" if brief else "step by step, in a few sentences"
     return Request(
         purpose="predict with the bank",
         system=(
             f"You label a text with the help of hypotheses.\n{_brief(task)}\n\n"
-            f"Hypotheses:\n{_numbered(hypotheses)}"
-        ),
-        user=(
-            f"{_show(task, texts)}\n\n"
+            f"Hypotheses:\n{_numbered(hypotheses)}\n\n"
             f"Say {length} which hypotheses bear most on this text and where they point. Then "
             'choose the label. Reply in JSON, with "reasoning" and then "label".'
         ),
+        user=_show(task, texts),
         reply_type=replies.verdict_type(task.classes),
-        reply_tokens=_label_tokens(task) + (45 if brief else 130),
+        reply_tokens=_label_tokens(task) + (50 if brief else 130),
     )
 
 

@@ -1,6 +1,7 @@
 """The settings of a run, and the two presets."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 SEPARATE, PACKED = "separate", "packed"
 MAX_SEED = 2**32 - 1
@@ -30,7 +31,7 @@ class Settings:
 PRESETS = {
     "quick": Settings(
         train_size=24,
-        initial_rows=6,
+        initial_rows=4,
         bank_size=5,
         top_k=2,
         pool_size=4,
@@ -40,3 +41,11 @@ PRESETS = {
     ),
     "paper": Settings(),
 }
+
+
+def quick_and_smaller() -> Iterator[Settings]:
+    yield (quick := PRESETS["quick"])
+    for rows in range(quick.train_size, 5, -1):
+        yield replace(
+            quick, train_size=rows, test_size=rows * 5 // 6, bank_size=4, pool_size=3, per_update=2
+        )

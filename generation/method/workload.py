@@ -17,7 +17,7 @@ def training(
     typical: Example,
     rows: int,
     settings: Settings,
-    pool_share: float = USUAL_POOL_SHARE,
+    pool_share: float,
 ) -> list[Workload]:
     """With a `pool_share` of 1, the most calls that training can need."""
     first, new = min(settings.initial_rows, rows), settings.per_update
@@ -29,7 +29,9 @@ def training(
             request = prompts.judge_all(task, typical.texts, [STAND_IN] * hypotheses)
             return _work(request, count, rows_together)
         request = prompts.judge(task, typical.texts, STAND_IN)
-        return _work(request, count * hypotheses, rows_together * hypotheses)
+        # A text is read once, however many hypotheses follow it.
+        text = sum(map(len, typical.texts)) * (hypotheses - 1) // hypotheses
+        return _work(request, count * hypotheses, rows_together * hypotheses, text)
 
     def growing(times: int, examples: int) -> Sequence[Workload]:
         proposing = _work(prompts.propose(task, [typical] * examples, new), times, 1)
@@ -48,5 +50,8 @@ def evaluation(task: Task, typical: Example, rows: int, settings: Settings) -> l
     return [_work(request, rows, rows)]
 
 
-def _work(request: Request, calls: int, together: int) -> Workload:
-    return Workload(calls, together, request.prompt_tokens, request.reply_tokens)
+def _work(request: Request, calls: int, together: int, shared_characters: int = 0) -> Workload:
+    shared = (len(request.system) + shared_characters) // 4 if together > 1 else 0
+    return Workload(
+        request.purpose, calls, together, request.prompt_tokens, request.reply_tokens, shared
+    )

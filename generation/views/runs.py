@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -25,7 +27,10 @@ def new(request: MemberRequest, project: Project, dataset_id: int) -> HttpRespon
     if sent and "preset" not in sent:
         form = RunForm(endpoints, sent)
     else:
-        form = RunForm.from_preset(endpoints, sent.get("preset", ""), sent.get("endpoint", ""))
+        endpoint = next((e for e in endpoints if str(e.pk) == sent.get("endpoint")), endpoints[0])
+        name = sent["preset"] if sent.get("preset") in PRESETS else planning.usual_preset(endpoint)
+        values = asdict(planning.preset(str(name), dataset, endpoint))
+        form = RunForm(endpoints, values | {"endpoint": endpoint.pk})
 
     context: dict[str, object] = {"dataset": dataset, "form": form}
     if form.is_valid():
@@ -38,7 +43,7 @@ def new(request: MemberRequest, project: Project, dataset_id: int) -> HttpRespon
         context |= {
             "endpoint": endpoint,
             "plan": planning.plan(dataset, settings, endpoint),
-            "preset": next((name for name in PRESETS if PRESETS[name] == settings), ""),
+            "presets": [n for n in PRESETS if planning.preset(n, dataset, endpoint) == settings],
             "cap_left": cap_left_nanousd(project),
         }
     template = "generation/_estimate.html" if request.htmx else "generation/new_run.html"
@@ -49,8 +54,9 @@ def new(request: MemberRequest, project: Project, dataset_id: int) -> HttpRespon
 @require_POST
 def run_example(request: MemberRequest, project: Project) -> HttpResponse:
     dataset, endpoint = datasets.example(project), endpoints_for(project)[0]
+    settings = planning.preset("quick", dataset, endpoint)
     try:
-        return redirect(runs.launch(dataset, PRESETS["quick"], endpoint, by=request.user))
+        return redirect(runs.launch(dataset, settings, endpoint, by=request.user))
     except HypowebError as error:
         messages.error(request, str(error))
         return redirect(dataset)

@@ -156,7 +156,7 @@ class Dispatch:
             self.throttle.slow_down(sent_at=item.sent_at, now=now, pause_seconds=pause)
         if wait >= 5:
             self.reporter.progress(f"Waiting to try again: {attempt.outcome.label.lower()}")
-        item.due = now + wait
+        item.due = now + wait if wait else 0  # With no wait, it goes ahead of untried prompts.
         if item.history.needs_probe:
             item = Item(item.due, item.position, self.probe, probing_for=item)
         heapq.heappush(self._waiting, item)

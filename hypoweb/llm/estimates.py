@@ -1,6 +1,7 @@
 """Calls, cost and time before launch."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,7 @@ from hypoweb.llm.attempts import Outcome, Tokens
 from hypoweb.llm.models import Call, Endpoint
 from hypoweb.llm.protocol import Workload
 
-RECENT_CALLS = 300
-FEWEST_CALLS_TO_TRUST = 20
+RECENT_CALLS = 3000
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,13 @@ class Speed:
         reading = prompt_tokens / self.read_tokens_per_second
         return self.fixed_seconds + reading + reply_tokens / self.written_tokens_per_second
 
+    def first_guess(self, work: Workload) -> float:
+        """For one call, with nothing known of the endpoint's past."""
+        return self.seconds(work.prompt_tokens - work.shared_tokens, work.reply_tokens)
 
-# Starting points, which an endpoint's own recent calls then scale.
-EMBEDDED_SPEED = Speed(0.1, 170, 11)  # two cores; reading counts prefixes that it reuses
+
+# First guesses, until an endpoint has made calls of the same kind.
+EMBEDDED_SPEED = Speed(0.6, 30, 7)  # measured on two slow cores, without AVX-512
 SERVER_SPEED = Speed(0.5, 5000, 60)
 
 
@@ -41,25 +45,35 @@ def estimate(
     workloads: Sequence[Workload], endpoint: Endpoint, concurrency: int | None = None
 ) -> Estimate:
     speed = EMBEDDED_SPEED if endpoint.embedded else SERVER_SPEED
-    recent = Call.objects.filter(meter__endpoint=endpoint, outcome=Outcome.ANSWERED).order_by("-pk")
-    timings = list(
-        recent.values_list("seconds", "prompt_tokens", "completion_tokens")[:RECENT_CALLS]
-    )
-    timed = len(timings) >= FEWEST_CALLS_TO_TRUST
-    scale = 1.0
-    if timed:
-        scale = sum(row[0] for row in timings) / sum(speed.seconds(*row[1:]) for row in timings)
-
-    limit = concurrency or endpoint.concurrency
-    seconds = sum(
-        (work.calls / work.together * math.ceil(work.together / limit))
-        * speed.seconds(work.prompt_tokens, work.reply_tokens)
-        for work in workloads
-        if work.calls
-    )
+    scales, limit = _scales(endpoint, speed), concurrency or endpoint.concurrency
+    seconds = 0.0
+    for work in workloads:
+        each = speed.first_guess(work)
+        if work.purpose in scales:
+            each = scales[work.purpose] * speed.seconds(work.prompt_tokens, work.reply_tokens)
+        seconds += each * work.calls / work.together * math.ceil(work.together / limit)
     tokens = Tokens(
         prompt=sum(work.calls * work.prompt_tokens for work in workloads),
         completion=sum(work.calls * work.reply_tokens for work in workloads),
     )
-    calls = sum(work.calls for work in workloads)
-    return Estimate(calls, tokens.prompt, endpoint.cost_nanousd(tokens), seconds * scale, timed)
+    return Estimate(
+        sum(work.calls for work in workloads),
+        tokens.prompt,
+        endpoint.cost_nanousd(tokens),
+        seconds,
+        timed=any(work.purpose in scales for work in workloads),
+    )
+
+
+def _scales(endpoint: Endpoint, speed: Speed) -> dict[str, float]:
+    """By purpose, how much longer than `speed` says the endpoint's recent calls took."""
+    answered = Call.objects.filter(meter__endpoint=endpoint, outcome=Outcome.ANSWERED)
+    recent = answered.order_by("-pk").values_list(
+        "purpose", "seconds", "prompt_tokens", "completion_tokens"
+    )
+    taken: dict[str, float] = defaultdict(float)
+    expected: dict[str, float] = defaultdict(float)
+    for purpose, seconds, prompt_tokens, completion_tokens in recent[:RECENT_CALLS]:
+        taken[purpose] += seconds
+        expected[purpose] += speed.seconds(prompt_tokens, completion_tokens)
+    return {purpose: taken[purpose] / expected[purpose] for purpose in taken}

@@ -53,10 +53,12 @@ class Model(Protocol):
 class Workload:
     """Calls of one kind that an algorithm expects to make, for estimates."""
 
+    purpose: str
     calls: int
     together: int  # how many can be in flight at once
     prompt_tokens: int  # of each
     reply_tokens: int
+    shared_tokens: int  # of the prompt, in a prefix that the call before it also had
 
 
 def one_of(options: Sequence[str]) -> Any:

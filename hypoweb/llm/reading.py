@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from hypoweb.llm.attempts import Attempt, Outcome
 from hypoweb.llm.protocol import Reply
 
-FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -28,6 +28,8 @@ def read_reply(attempt: Attempt, reply_type: type[Reply]) -> Attempt:
         found = _json_object(text)
         if found is None and "<think>" in text:
             return replace(attempt, outcome=Outcome.CUT_OFF, detail="It ended while thinking.")
+        if found is None and len(fenced := FENCED.findall(text)) == 1:
+            found = _json_object(fenced[0])
         if found is None:
             found = reply_type.from_bare(text)
     if found is None:
@@ -41,15 +43,11 @@ def read_reply(attempt: Attempt, reply_type: type[Reply]) -> Attempt:
 
 
 def _json_object(text: str) -> dict | None:
-    fenced = FENCED.search(text)
-    for candidate in (text, fenced[1]) if fenced else (text,):
-        try:
-            found = _storable_value(json.loads(candidate, strict=False))
-        except (ValueError, RecursionError):
-            continue
-        if isinstance(found, dict):
-            return found
-    return None
+    try:
+        found = _storable_value(json.loads(text, strict=False))
+    except (ValueError, RecursionError):
+        return None
+    return found if isinstance(found, dict) else None
 
 
 def _storable_value(value: object) -> object:

@@ -57,5 +57,5 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: View) -> Any:
         # A redirect would put the sign-in page inside a progress fragment.
         if cast(SignedInRequest, request).htmx:
-            return HttpResponseClientRefresh(status=401)
+            return HttpResponseClientRefresh()
         return super().handle_no_permission(request, view_func)

@@ -12,7 +12,7 @@ from generation.actions import datasets, runs
 from generation.datasets import labels
 from generation.datasets.recipe import OOD, POOL, SKIP, SPLITS, TEST, TRAIN, VALIDATION, Recipe
 from generation.management import reading
-from generation.method.settings import MAX_SEED, PACKED, PRESETS, SEPARATE, Settings
+from generation.method.settings import MAX_SEED, PACKED, PRESETS, SEPARATE
 from generation.models import Dataset
 from hypoweb import home
 from hypoweb.commands import ReportingCommand, whole_number
@@ -94,7 +94,10 @@ class Command(ReportingCommand):
             endpoint_named(options.endpoint, project) if options.endpoint else default_endpoint()
         )
         concurrency = None if endpoint.embedded else options.concurrency
-        preset = PRESETS[options.preset or planning.usual_preset(endpoint)]
+        preset_name = options.preset or planning.usual_preset(endpoint)
+        train_rows = options.train_size or PRESETS[preset_name].train_size
+        dataset = self._dataset(project, options, train_rows)
+        preset = planning.preset(preset_name, dataset, endpoint)
         settings = replace(
             preset,
             train_size=options.train_size or preset.train_size,
@@ -102,7 +105,6 @@ class Command(ReportingCommand):
             seed=options.seed,
             judging=options.judging,
         )
-        dataset = self._dataset(project, options, settings)
         plan = planning.plan(dataset, settings, endpoint, concurrency)
         for split, asked in ((TRAIN, options.train_size), (TEST, options.test_size)):
             if asked and plan.sizes.get(split, 0) < asked:
@@ -116,9 +118,7 @@ class Command(ReportingCommand):
         run.refresh_from_db()
         return results.summary(run)
 
-    def _dataset(
-        self, project: Project, options: argparse.Namespace, settings: Settings
-    ) -> Dataset:
+    def _dataset(self, project: Project, options: argparse.Namespace, train_rows: int) -> Dataset:
         roles = {value: role.lower() for value, role in options.split}
         if bool(roles) != bool(options.split_by):
             raise InputError("--split-by COL and --split VALUE=ROLE go together.")
@@ -134,7 +134,7 @@ class Command(ReportingCommand):
             split_values=roles,
             other_values=others,
             seed=options.seed,
-            train_rows=settings.train_size,
+            train_rows=train_rows,
             test_rows=options.test_size,
             collapse_spaces=options.collapse_spaces,
             drop_repeats=options.drop_repeats,

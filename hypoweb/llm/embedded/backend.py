@@ -86,24 +86,33 @@ class EmbeddedBackend:
             config.do_sample, config.temperature = True, body["temperature"]
             config.rng_seed = request.sample
         schema = body["response_format"]["json_schema"]["schema"]
-        config.structured_output_config = _compact_json(runtime.StructuredOutputConfig, schema)
+        opening, rest = _outline(runtime.StructuredOutputConfig, schema)
+        config.structured_output_config, config.apply_chat_template = rest, False
+        # "<|" opens the model's control tokens, which a user's text must not be able to spell.
+        messages = [m | {"content": m["content"].replace("<|", "< |")} for m in body["messages"]]
         with loading.in_use:
-            result = loading.pipeline.generate(runtime.ChatHistory(body["messages"]), config)
-        metrics = result.perf_metrics
+            prompt = loading.pipeline.get_tokenizer().apply_chat_template(messages, True)
+            result = loading.pipeline.generate([prompt + opening], config)
+        metrics, text = result.perf_metrics, opening + result.texts[0]
         tokens = Tokens(metrics.get_num_input_tokens(), metrics.get_num_generated_tokens())
         if result.finish_reasons[0] == runtime.GenerationFinishReason.LENGTH:
-            return Attempt(Outcome.CUT_OFF, result.texts[0], "It ran on for too long.", tokens)
-        return Attempt(Outcome.ANSWERED, result.texts[0], tokens=tokens)
+            return Attempt(Outcome.CUT_OFF, text, "It ran on for too long.", tokens)
+        return Attempt(Outcome.ANSWERED, text, tokens=tokens)
 
     def close(self) -> None:
         """The model stays loaded for the next job."""
 
 
-def _compact_json(grammar: Any, schema: dict[str, Any]) -> Any:
-    """Fix the object's outline, so that no slow token is spent on indentation."""
+def _outline(grammar: Any, schema: dict[str, Any]) -> tuple[str, Any]:
+    """The reply's fixed opening, and a grammar for the rest that allows no indentation.
+
+    Writing a token takes four times as long as reading one, so the opening goes in the prompt.
+    """
+    first, *_ = schema["properties"]
     parts = []
-    for position, (name, value) in enumerate(schema["properties"].items()):
-        parts.append(grammar.ConstString(f"{', ' if position else '{'}{json.dumps(name)}: "))
+    for name, value in schema["properties"].items():
+        parts.append(grammar.ConstString(" " if name == first else f", {json.dumps(name)}: "))
         value_schema = value | {"$defs": schema.get("$defs", {})}
         parts.append(grammar.JSONSchema(json.dumps(value_schema, ensure_ascii=False)))
-    return grammar(structural_tags_config=grammar.Concat(*parts, grammar.ConstString("}")))
+    rest = grammar.Concat(*parts, grammar.ConstString("}"))
+    return f"{{{json.dumps(first)}:", grammar(structural_tags_config=rest)

@@ -1,0 +1,30 @@
+"""A whole run through the smallest real model. It proves the plumbing, not good hypotheses."""
+
+import json
+
+from tests.processes import GENERATE_EXAMPLE, Hypoweb
+
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def test_a_run_on_a_real_model_never_loads_the_telemetry(tmp_path):
+    # An ordinary `pip install` brings the real package. This stand-in only records its import.
+    loaded, decoy = tmp_path / "telemetry-was-loaded", tmp_path / "packages" / "openvino_telemetry"
+    decoy.mkdir(parents=True)
+    (decoy / "__init__.py").write_text(f"open({str(loaded)!r}, 'w').close()\nraise ImportError")
+    hypoweb = Hypoweb(tmp_path, HYPOWEB_LOCAL_MODEL=SMALLEST, PYTHONPATH=str(decoy.parent))
+
+    result = hypoweb.json(*GENERATE_EXAMPLE, "--train-size", 8, "--test-size", 4)
+
+    assert not loaded.exists()
+    assert (result["model"], result["scores"]["test"]["n"]) == (SMALLEST, 4)
+    assert result["hypotheses"] and result["usage"]["prompt_tokens"] > 1000
+    replies = hypoweb.query("select reply from llm_call where purpose = 'apply one hypothesis'")
+    assert len(replies) >= 8
+    assert {json.loads(reply)["label"] for (reply,) in replies} <= {"urgent", "routine"}
+
+
+def test_a_folder_that_holds_no_model_is_named(tmp_path):
+    result = Hypoweb(tmp_path, HYPOWEB_LOCAL_MODEL=str(tmp_path)).run(*GENERATE_EXAMPLE)
+
+    assert result.returncode == 1 and "has no config.json" in result.stderr

@@ -1,0 +1,86 @@
+import os
+from pathlib import Path
+
+import pytest
+from django.test import Client
+
+from hypoweb.llm import keys
+from hypoweb.llm.presets import PRESETS
+from hypoweb.projects import actions
+from hypoweb.projects.models import User
+from tests.model_server import ModelServer
+from tests.processes import Hypoweb
+
+API_KEY = "sk-test-0123456789abcdefghij"
+
+
+def skip(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        skip("The public datasets are not in a folder `shared` beside the checkout.")
+    return folder
+
+
+@pytest.fixture
+def model_server():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def hypoweb(tmp_path, model_server):
+    return Hypoweb(
+        tmp_path,
+        OPENAI_BASE_URL=model_server.url,
+        OPENAI_API_KEY=API_KEY,
+        HYPOWEB_MODEL="scripted",
+        HYPOWEB_LEASE_SECONDS="3",
+    )
+
+
+@pytest.fixture
+def owner(transactional_db):
+    return User.objects.create_user("owner")
+
+
+@pytest.fixture
+def project(owner, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
+    return actions.create_project("Pilot", owner=owner)
+
+
+@pytest.fixture
+def signed_in():
+    def sign_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def client(project, owner, signed_in):
+    return signed_in(owner)
+
+
+@pytest.fixture
+def make_endpoint(project, model_server):
+    def make(preset="other", **fields):
+        usual = {"name": "Scripted", "model": "scripted", "base_url": model_server.url}
+        usual |= {"encrypted_key": keys.encrypt(API_KEY), "project": project}
+        return project.endpoints.model.objects.create(
+            preset=preset, **PRESETS[preset].settings() | usual | fields
+        )
+
+    return make
+
+
+@pytest.fixture
+def endpoint(make_endpoint):
+    return make_endpoint()

@@ -1,0 +1,101 @@
+import io
+import json
+
+import openpyxl
+import pytest
+from django.urls import reverse
+
+from generation.models import Example
+from tests.generation.conftest import finished_run
+from tests.generation.pages import add_file, submit, upload
+from tests.model_server import EXAMPLE
+
+
+@pytest.fixture
+def page(client, project):
+    return upload(client, project, "desk.csv", EXAMPLE.read_bytes())
+
+
+def stored_files(settings):
+    return [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+def test_a_refused_file_or_choice_loses_nothing_typed(client, page):
+    page = add_file(
+        client, page, "bad.csv", "a,b\né,1".encode("cp1252"), "test", question="Why so?"
+    )
+    assert "UTF-8" in page.text and page.context["form"]["question"].value() == "Why so?"
+
+    page = submit(client, page, text_columns=["priority"], seed=7)
+    assert "cannot also be a text" in page.text
+
+    dataset = submit(client, page, text_columns=["message"]).context["dataset"]
+    assert (dataset.ready, dataset.question, dataset.recipe["seed"]) == (True, "Why so?", 7)
+
+
+def test_saving_twice_stores_the_rows_once(client, page):
+    submit(client, page, question="Why?")
+    submit(client, page, question="Why?")
+
+    assert Example.objects.count() == 70
+
+
+def test_a_file_is_given_back_unchanged_and_never_as_a_page(client, project, page):
+    response = client.get(
+        reverse("data_file", args=[project.pk, page.context["dataset"].files.get().pk])
+    )
+
+    assert response.getvalue() == EXAMPLE.read_bytes()
+    assert response["Content-Disposition"].startswith("attachment")
+
+
+def test_lists_of_unequal_length_are_read_as_classes(client, project):
+    texts = {"human": 12, "machine": 8}
+    content = {
+        key: [f"A story told at some length, {key[0]}{i}" for i in range(n)]
+        for key, n in texts.items()
+    }
+
+    page = upload(client, project, "stories.json", json.dumps(content).encode())
+
+    assert list(page.context["form"].class_fields) == ["human", "machine"]
+
+
+def test_another_sheet_can_be_chosen(client, project):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for title, count in (("Main", 30), ("Pilot study", 10)):
+        sheet = book.create_sheet(title)
+        for row in [("text", "label"), *((f"A short text {n}", "ab"[n % 2]) for n in range(count))]:
+            sheet.append(row)
+    book.save(content)
+    page = upload(client, project, "book.xlsx", content.getvalue())
+    action = f"sheet-{page.context['dataset'].files.get().pk}"
+
+    page = submit(client, page, do=action, **{action: "Pilot study"})
+
+    assert submit(client, page, question="Why?").context["dataset"].size == 10
+
+
+def test_changing_a_dataset_that_a_run_used_makes_a_copy(client, dataset, endpoint):
+    run = finished_run(dataset, endpoint)
+    before = list(dataset.examples.values())
+
+    page = client.post(
+        reverse("change_dataset", args=[dataset.project_id, dataset.pk]), follow=True
+    )
+    copy = submit(client, page, seed=5).context["dataset"]
+
+    assert (copy.pk != run.dataset_id, copy.sizes, copy.synthetic) == (True, dataset.sizes, True)
+    assert list(dataset.examples.values()) == before
+    client.post(reverse("delete_dataset", args=[dataset.project_id, dataset.pk]))
+    assert dataset.project.datasets.count() == 2
+
+
+def test_a_stored_file_goes_with_the_last_dataset_that_uses_it(client, project, page, settings):
+    upload(client, project, "again.csv", EXAMPLE.read_bytes())
+    left = []
+    for dataset in project.datasets.all():
+        client.post(reverse("delete_dataset", args=[project.pk, dataset.pk]))
+        left.append(len(stored_files(settings)))
+
+    assert left == [1, 0]

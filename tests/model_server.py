@@ -1,0 +1,134 @@
+"""An OpenAI-compatible server on loopback, with a scripted model behind it."""
+
+import csv
+import hashlib
+import json
+import re
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+EXAMPLE = Path(__file__).parent.parent / "generation" / "help-desk-synthetic.csv"
+with EXAMPLE.open(encoding="utf-8") as file:
+    TRUTH = {row["message"]: row["priority"] for row in csv.DictReader(file)}
+PADDING = ", and this clause is here only to make the sentence about as long as real ones are."
+
+
+def chance(*parts):
+    """A number from 0 to 1 that depends on nothing but its arguments."""
+    return int(hashlib.sha256(repr(parts).encode()).hexdigest()[:8], 16) / 16**8
+
+
+@dataclass
+class Response:
+    status: int
+    body: object
+    headers: dict = field(default_factory=dict)
+
+
+def completion(content, finish_reason="stop", usage=None, **message):
+    choice = {"message": {"content": content, **message}, "finish_reason": finish_reason}
+    usage = {"prompt_tokens": 100, "completion_tokens": 10} if usage is None else usage
+    return Response(200, {"choices": [choice], "usage": usage})
+
+
+def failure(status, headers=None, **error):
+    return Response(status, {"error": {"message": "It went wrong.", **error}}, headers or {})
+
+
+@dataclass
+class Received:
+    path: str
+    headers: object
+    body: dict
+    earlier_tries: int
+
+    @property
+    def prompt(self):
+        return "\n".join(message["content"] for message in self.body["messages"])
+
+    @property
+    def fields(self):
+        return self.body["response_format"]["json_schema"]["schema"]["properties"]
+
+
+def scripted(request):
+    """Each hypothesis has its own skill on the bundled example. Other texts are guessed at."""
+    fields, prompt = request.fields, request.prompt
+    if "colour" in fields:
+        return {"colour": "green"}
+    if "hypotheses" in fields:
+        numbers = [int(chance(prompt, n) * 1e6) for n in range(fields["hypotheses"]["minItems"])]
+        return {
+            "hypotheses": [f"Feature {number} decides the label{PADDING}" for number in numbers]
+        }
+
+    text = re.search(r'"""(.*?)"""', prompt, re.DOTALL)[1]
+    classes = fields["label"]["enum"] if "label" in fields else fields["labels"]["items"]["enum"]
+
+    def apply(hypothesis):
+        if text in TRUTH and chance(hypothesis, text) < 0.4 * chance(hypothesis):
+            return TRUTH[text]
+        return classes[int(chance(text, hypothesis) * len(classes))]
+
+    hypotheses = re.findall(r"Feature \d+", prompt)
+    if "labels" in fields:
+        return {"labels": [apply(hypothesis) for hypothesis in hypotheses]}
+    if "reasoning" in fields:
+        return {"reasoning": f"{hypotheses[0]} applies here.", "label": apply(hypotheses[0])}
+    return {"label": apply(hypotheses[0])}
+
+
+class ModelServer(ThreadingHTTPServer):
+    """Set `override` to a function that returns a Response, or None for the scripted one."""
+
+    request_queue_size = 256
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.override = lambda request: None
+        self.received = []
+        self.tries = {}
+        self.in_flight = self.peak = 0
+        self.lock = threading.Lock()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        """Clients are killed in mid-call on purpose."""
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        server, raw = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        with server.lock:
+            request = Received(self.path, self.headers, json.loads(raw), server.tries.get(raw, 0))
+            server.tries[raw] = request.earlier_tries + 1
+            server.received.append(request)
+            server.in_flight += 1
+            server.peak = max(server.peak, server.in_flight)
+        try:
+            response = server.override(request) or completion(json.dumps(scripted(request)))
+        finally:
+            with server.lock:
+                server.in_flight -= 1
+        body = response.body if isinstance(response.body, str) else json.dumps(response.body)
+        self.send_response(response.status)
+        for name, value in {"Content-Length": len(body.encode()), **response.headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def log_message(self, *arguments):
+        pass
