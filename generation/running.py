@@ -44,7 +44,7 @@ def _train(
     judge = (PackedJudge if settings.judging == PACKED else SeparateJudge)(problem, gateway)
     examples = [task.Example(tuple(row.texts), row.label) for row in rows]
     proposer = Proposer(problem, gateway, reporter.log)
-    reporter.progress("Proposing the first hypotheses", at_once=True)
+    reporter.progress("Proposing the first hypotheses")
     first_steps: dict[int, int] = {}
     logged = run.rounds.count()  # A resumed run passes these rounds again.
     for state in hypogenic.train(examples, proposer, judge, settings):

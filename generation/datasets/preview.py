@@ -16,7 +16,7 @@ LABEL_NAMES = ("label", "class", "target", "category", "y")
 def summarise(table: Table) -> dict[str, Any]:
     return {
         "row_count": len(table.rows),
-        "rows": [[_shorten(cell) for cell in row] for row in table.rows[:PREVIEW_ROWS]],
+        "rows": [[shorten(cell) for cell in row] for row in table.rows[:PREVIEW_ROWS]],
         "columns": [
             _column(name, cells)
             for name, cells in zip(table.columns, zip(*table.rows, strict=True), strict=True)
@@ -58,5 +58,5 @@ def _column(name: str, cells: tuple[str, ...]) -> dict[str, Any]:
     }
 
 
-def _shorten(cell: str) -> str:
+def shorten(cell: str) -> str:
     return cell if len(cell) <= PREVIEW_CHARACTERS else cell[:PREVIEW_CHARACTERS] + "…"

@@ -6,6 +6,7 @@ from typing import Any
 
 from generation.datasets.assembly import Assembly, LeftOut
 from generation.datasets.giveaways import find_giveaways
+from generation.datasets.preview import shorten
 from generation.datasets.recipe import SPLITS, Row
 
 SHOWN = 20
@@ -55,7 +56,7 @@ def _in_two_splits(
 def _repeat(rows: list[Row]) -> dict[str, Any]:
     one_per_split = {row.split: row for row in reversed(rows)}
     return {
-        "text": " | ".join(rows[0].texts)[:200],
+        "text": shorten(" | ".join(rows[0].texts)),
         "places": [
             f"{title}: {row.file}, row {row.number}"
             for split, title in SPLITS.items()
@@ -69,7 +70,7 @@ def _overlaps(assembly: Assembly, repeats: int) -> Iterator[str]:
     if repeats:
         yield (
             f"{_many(repeats, 'text occurs', 'texts occur')} in two splits. A held-out row that "
-            "repeats a training text is no fair test; such rows can be left out."
+            "repeats a training text is no fair test; the dataset's choices can leave it out."
         )
     if len(assembly.columns) > 1:
         parts = len(_in_two_splits(rows, lambda row: row.wording))

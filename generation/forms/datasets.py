@@ -62,7 +62,7 @@ class SetUpForm(forms.Form):
     group_column = forms.ChoiceField(
         label="Keep together rows with the same",
         required=False,
-        help_text="Such as an author or a thread. Identical texts always stay together.",
+        help_text="Such as an author or a thread. Identical texts are kept together anyway.",
     )
     split_column = forms.ChoiceField(
         label="Split by the values of",

@@ -15,26 +15,26 @@ def count_field(label: str, highest: int, help_text: str = "", lowest: int = 1) 
 class RunForm(forms.Form):
     endpoint = forms.TypedChoiceField(label="Model", coerce=int)
     train_size = count_field("Training rows", MAX_ROWS, lowest=2)
-    test_size = count_field("Test rows", MAX_ROWS, "At most; as many out of distribution.")
+    test_size = count_field("Test rows", MAX_ROWS, "At most. Also applies out of distribution.")
     seed = count_field("Seed", MAX_SEED, lowest=0)
 
     initial_rows = count_field("Rows behind the first bank", 200, "num_init")
     bank_size = count_field("Hypotheses kept", 100, "H_max")
     top_k = count_field("Hypotheses tried on each row", 100, "k")
     pool_size = count_field("Wrong rows before an update", 200, "w_max")
-    per_update = count_field("Hypotheses proposed at a time", 50)
+    per_update = count_field("Hypotheses per update", 50)
     alpha = forms.FloatField(label="Exploration", min_value=0, max_value=10, help_text="α")
     wrong_scale = forms.FloatField(
-        label="Final share of wrong hypotheses",
+        label="Final wrong share",
         min_value=0,
         max_value=1,
-        help_text="A row counts as wrong at this share of k; the bar rises from 0.",
+        help_text="w_hyp rises from 0 to this share of k.",
     )
     validation_size = count_field("Validation rows to score", MAX_ROWS, lowest=0)
     temperature = forms.FloatField(min_value=0, max_value=2)
     max_tokens = count_field("Most tokens in a reply", 200_000, "Includes thinking.", lowest=16)
     judging = forms.ChoiceField(
-        choices={SEPARATE: "Separate, as in the paper", PACKED: "Packed: one call for each row"}
+        choices={SEPARATE: "Separate (the paper's)", PACKED: "Packed (one call a row)"}
     )
     brief_reasoning = forms.BooleanField(label="Ask for one-sentence reasoning", required=False)
 

@@ -25,11 +25,11 @@ def propose(task: Task, examples: Sequence[Example], count: int) -> Request[Prop
         system=f"You help a researcher find patterns in labelled texts.\n{_brief(task)}",
         user=(
             f"{shown}\n\n"
-            f"Compare the examples that have different labels. Then write {count} hypotheses, each "
-            "about a different feature. A hypothesis is one sentence. It names something that a "
-            "reader can look for in any new text, and says which label that points to, "
-            "in the form: If ..., then the label is ... "
-            'Do not mention example numbers. Reply in JSON, with the list under "hypotheses".'
+            f"Compare the examples that have different labels. Then write {count} hypotheses that "
+            "answer the question, each about a different feature. A hypothesis is one short, "
+            "general sentence. It names something that a reader can look for in any new text, and "
+            'the label that this points to, as in "Texts that ... are more likely to be labelled '
+            '...". Do not quote the examples. Reply in JSON, with the list under "hypotheses".'
         ),
         reply_type=replies.proposal_type(count),
         reply_tokens=TOKENS_PER_HYPOTHESIS * count + 10,

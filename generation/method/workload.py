@@ -26,8 +26,8 @@ def training(
 
     def judging(count: int, rows_together: int, hypotheses: int) -> Workload:
         if settings.judging == PACKED:
-            request = prompts.judge_all(task, typical.texts, [STAND_IN] * hypotheses)
-            return _work(request, count, rows_together)
+            packed = prompts.judge_all(task, typical.texts, [STAND_IN] * hypotheses)
+            return _work(packed, count, rows_together)
         request = prompts.judge(task, typical.texts, STAND_IN)
         # A text is read once, however many hypotheses follow it.
         text = sum(map(len, typical.texts)) * (hypotheses - 1) // hypotheses

@@ -88,7 +88,8 @@ def live(request: MemberRequest, project: Project, run_id: int) -> HttpResponse:
 @for_role(Role.REVIEWER)
 def history(request: MemberRequest, project: Project, run_id: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=run_id, dataset__project=project)
-    rounds, before = [], []
+    rounds = []
+    before: list[str] = []
     for current in run.rounds.all():
         kept = {hypothesis["text"] for hypothesis in current.hypotheses}
         dropped = [text for text in before if text not in kept]

@@ -67,5 +67,5 @@ def _attempt(reporter: Reporter) -> None:
 
 
 def _end(reporter: Reporter, status: Status, line: str, **fields: Any) -> None:
-    if reporter.row().update(status=status, worked_seconds=reporter.worked_seconds, **fields):
+    if reporter.row().update(status=status, **reporter.state() | fields):
         reporter.job.log.create(text=line)

@@ -83,7 +83,7 @@ class Ledger:
     def reserve(self, prompt: Prompt) -> int | None:
         """Set aside the most that a try can cost. None means: wait for calls in flight to end."""
         endpoint = self._meter.endpoint
-        if endpoint.input_price == endpoint.output_price == 0:
+        if endpoint.free:
             return 0
         if self._project.values_list("spending_cap_cents", flat=True).get() is None:
             return 0

@@ -14,7 +14,7 @@ from hypoweb.projects.models import Project
 MAX_CONCURRENCY = 256
 
 
-def price_field(label: str) -> models.DecimalField:
+def price_field(label: str) -> "models.DecimalField[str | float | Decimal | None, Decimal | None]":
     """US dollars per million tokens; null where it is not known."""
     return models.DecimalField(
         label,
@@ -69,6 +69,10 @@ class Endpoint(models.Model):
     @property
     def embedded(self) -> bool:
         return self.preset == EMBEDDED
+
+    @property
+    def free(self) -> bool:
+        return self.input_price == self.output_price == 0
 
     @property
     def needs_runtime(self) -> bool:

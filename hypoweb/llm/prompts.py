@@ -8,7 +8,7 @@ from typing import Any
 
 from hypoweb.llm.attempts import Body, Tokens
 from hypoweb.llm.models import Endpoint
-from hypoweb.llm.protocol import Reply, Request
+from hypoweb.llm.protocol import Request
 
 # Room left for a tokeniser that cuts text finer than our estimate does.
 ESTIMATE_MARGIN = 1.2
@@ -58,7 +58,7 @@ def build_prompt(request: Request, endpoint: Endpoint, sampling: Sampling) -> Pr
 
 
 @lru_cache(maxsize=256)
-def _response_format(reply_type: type[Reply]) -> dict[str, Any]:
+def _response_format(reply_type: Any) -> dict[str, Any]:
     schema = reply_type.model_json_schema()
     return {
         "type": "json_schema",

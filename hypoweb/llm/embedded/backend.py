@@ -68,10 +68,12 @@ class EmbeddedBackend:
             if loading is None or loading.error:
                 loading = _loadings[self._model] = Loading(self._model)
                 loading.start()
+        stage = reporter.job.stage
         while loading.is_alive():
             reporter.check()
             reporter.progress(loading.stage)
             loading.join(0.2)
+        reporter.progress(stage)
         if isinstance(loading.error, HypowebError):
             raise loading.error
         if loading.error:

@@ -3,11 +3,11 @@ import socket
 import warnings
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management import CommandParser
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver, reverse
+from waitress.server import create_server
 
 from hypoweb import commands, home
 from hypoweb.errors import HypowebError, InputError
@@ -34,7 +34,7 @@ class Command(commands.Command):
 
         # Static files come straight from their packages, so there is no STATIC_ROOT to miss.
         warnings.filterwarnings("ignore", message="No directory at")
-        server = waitress.create_server(
+        server = create_server(
             get_wsgi_application(), sockets=[listener], threads=8, connection_limit=500
         )
         get_resolver().check()  # Imports every view now, not during the first request.
