@@ -123,7 +123,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "hypoweb": {"level": "INFO"},
-        # Its warnings repeat the path, which for a sign-in or invitation link is a secret.
+        # Their warnings repeat the path, which for a sign-in or invitation link is a secret.
+        "django.security.csrf": {"level": "ERROR"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

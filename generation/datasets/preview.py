@@ -52,7 +52,7 @@ def _column(name: str, cells: tuple[str, ...]) -> dict[str, Any]:
     few = len(counts) <= 3 * MAX_VALUES  # before spellings are merged
     values = labels.merge_spellings(counts) if few else {}
     return {
-        "name": name,
+        "name": " ".join(name.split()),  # A browser would not send a line break back unchanged.
         "words": sum(len(cell.split()) for cell in sample) / len(sample),
         "values": values if 0 < len(values) <= MAX_VALUES else None,
     }

@@ -30,6 +30,7 @@ def resume(job: Job, *, by: User) -> None:
         status=Status.QUEUED,
         error="",
         cancel_requested=False,
+        superseded=False,
         lapses=0,
         lease_expires_at=new_lease(),
     )
@@ -49,6 +50,10 @@ def sweep() -> None:
             update = expired.filter(pk=job.pk, status=job.status).update
             if job.cancel_requested:
                 update(status=Status.CANCELLED)
+            elif job.superseded:
+                update(
+                    status=Status.CANCELLED, error="Its process died, and a later job took over."
+                )
             elif job.status == Status.QUEUED:
                 if update(lease_expires_at=new_lease()):
                     wake_worker(job)

@@ -35,6 +35,7 @@ class Job(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
     error = models.TextField(blank=True)
     cancel_requested = models.BooleanField(default=False)
+    superseded = models.BooleanField(default=False)  # if its process has died, let it rest
     # While queued, the lease is the time after which the message is taken for lost.
     lease_holder = models.UUIDField(null=True)
     lease_expires_at = models.DateTimeField(default=new_lease)

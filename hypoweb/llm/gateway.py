@@ -118,7 +118,7 @@ def _backend_for(endpoint: Endpoint) -> Backend:
     if endpoint.embedded:
         from hypoweb.llm.embedded.backend import EmbeddedBackend
 
-        return EmbeddedBackend(endpoint.model)
+        return EmbeddedBackend(endpoint.model, endpoint.context_tokens)
     from hypoweb.llm.remote import RemoteBackend
 
     return RemoteBackend(endpoint)

@@ -114,3 +114,18 @@ def test_the_site_shows_a_commands_run_and_does_not_take_it_over(hypoweb, model_
 
     assert max(model_server.tries.values()) == 1
     assert taken.returncode == 1 and "Choose another with --port" in taken.stderr
+
+
+def test_a_killed_command_given_again_is_not_also_resumed_by_the_site(hypoweb, model_server):
+    gate = Gate(model_server, 30)
+    killed = hypoweb.start(*GENERATE_EXAMPLE, "--preset", "quick")
+    wait_for(lambda: gate.held and hypoweb.query("select sent from llm_meter") == [(30,)])
+    killed.kill()
+    killed.wait()
+    gate.opened.set()
+
+    assert hypoweb.json(*GENERATE_EXAMPLE, "--preset", "quick")["usage"]["replayed"] == 30
+
+    with hypoweb.serving():
+        statuses = "select status from jobs_job order by id"
+        wait_for(lambda: hypoweb.query(statuses) == [("cancelled",), ("finished",)])

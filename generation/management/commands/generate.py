@@ -17,7 +17,6 @@ from generation.models import Dataset
 from hypoweb import home
 from hypoweb.commands import ReportingCommand, whole_number
 from hypoweb.errors import InputError
-from hypoweb.jobs.runner import run_in_foreground
 from hypoweb.llm.choices import endpoint_named
 from hypoweb.llm.defaults import default_endpoint
 from hypoweb.llm.models import MAX_CONCURRENCY
@@ -113,10 +112,7 @@ class Command(ReportingCommand):
             f"{endpoint}: about {plan.calls:,} calls and {duration(plan.seconds)}; "
             f"estimated cost {dollars(plan.cost_nanousd)}."
         )
-        run = runs.create_run(dataset, settings, endpoint, concurrency=concurrency)
-        run_in_foreground(run.job)
-        run.refresh_from_db()
-        return results.summary(run)
+        return results.summary(runs.run_here(dataset, settings, endpoint, concurrency=concurrency))
 
     def _dataset(self, project: Project, options: argparse.Namespace, train_rows: int) -> Dataset:
         roles = {value: role.lower() for value, role in options.split}

@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ('status', models.CharField(choices=[('queued', 'Waiting'), ('running', 'Running'), ('finished', 'Finished'), ('failed', 'Stopped'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=20)),
                 ('error', models.TextField(blank=True)),
                 ('cancel_requested', models.BooleanField(default=False)),
+                ('superseded', models.BooleanField(default=False)),
                 ('lease_holder', models.UUIDField(null=True)),
                 ('lease_expires_at', models.DateTimeField(default=hypoweb.jobs.models.new_lease)),
                 ('lapses', models.PositiveSmallIntegerField(default=0)),

@@ -54,8 +54,9 @@ _starting = threading.Lock()
 class EmbeddedBackend:
     repeatable = True
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, context_tokens: int) -> None:
         self._model = model
+        self._context_tokens = context_tokens
 
     def prepare(self, reporter: Reporter) -> None:
         if not weights.runtime_installed():
@@ -93,8 +94,12 @@ class EmbeddedBackend:
         # "<|" opens the model's control tokens, which a user's text must not be able to spell.
         messages = [m | {"content": m["content"].replace("<|", "< |")} for m in body["messages"]]
         with loading.in_use:
-            prompt = loading.pipeline.get_tokenizer().apply_chat_template(messages, True)
-            result = loading.pipeline.generate([prompt + opening], config)
+            tokenizer = loading.pipeline.get_tokenizer()
+            prompt = tokenizer.apply_chat_template(messages, True) + opening
+            # Outside English the gateway's estimate runs low, and the model would not complain.
+            if tokenizer.encode(prompt).input_ids.size + limit > self._context_tokens:
+                return Attempt(Outcome.TOO_LONG, detail="It does not fit the model's window.")
+            result = loading.pipeline.generate([prompt], config)
         metrics, text = result.perf_metrics, opening + result.texts[0]
         tokens = Tokens(metrics.get_num_input_tokens(), metrics.get_num_generated_tokens())
         if result.finish_reasons[0] == runtime.GenerationFinishReason.LENGTH:
