@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "hypoweb.projects",
     "hypoweb.jobs",
     "hypoweb.llm",
+    "hypoweb.papers",
     "generation",
 ]
 MIDDLEWARE = [
@@ -98,6 +99,8 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "files"  # Never served directly: views check membership first.
+# Above the forms' own limits, whose refusals say what to do.
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if os.environ.get("REDIS_URL") else {"polling_interval": 0.1}
@@ -108,12 +111,30 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 JOB_KINDS = {
     "connection-test": "hypoweb.llm.connection.check_connection",
     "generation": "generation.running.execute",
+    "paper-batch": "hypoweb.papers.batches.execute",
+    "paper-search": "hypoweb.papers.searches.execute",
 }
 JOB_LEASE_SECONDS = float(os.environ.get("HYPOWEB_LEASE_SECONDS") or 20)
 JOB_THREADS = 8
 
 LLM_FIRST_RETRY_SECONDS = 0.5
 LLM_RATE_LIMIT_PATIENCE_SECONDS = 600.0
+
+LITERATURE_URLS = {
+    service: os.environ.get(f"HYPOWEB_{service.upper()}_URL") or default
+    for service, default in {
+        "europe_pmc": "https://www.ebi.ac.uk/europepmc/webservices/rest",
+        "openalex": "https://api.openalex.org",
+        "semantic_scholar": "https://api.semanticscholar.org/graph/v1",
+        "arxiv": "https://export.arxiv.org/api",
+    }.items()
+}
+LITERATURE_KEYS = {
+    service: os.environ.get(f"HYPOWEB_{service.upper()}_KEY", "").strip()
+    for service in ("openalex", "semantic_scholar")
+}
+LITERATURE_SPACING_SECONDS = {"arxiv": 3.0, "semantic_scholar": 1.0}
+LITERATURE_FIRST_RETRY_SECONDS = 1.0
 
 LOGGING = {
     "version": 1,
@@ -125,6 +146,8 @@ LOGGING = {
         "hypoweb": {"level": "INFO"},
         # Its warnings repeat the path, which for a sign-in or invitation link is a secret.
         "django.request": {"level": "ERROR"},
+        # Its notes repeat each address, and OpenAlex takes its key in the address.
+        "httpx2": {"level": "WARNING"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

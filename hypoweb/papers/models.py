@@ -1,0 +1,149 @@
+from collections.abc import Sequence
+from typing import Any, Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from hypoweb.jobs.models import Job
+from hypoweb.papers.identity import MAX_KEY_CHARACTERS, Known
+from hypoweb.projects.models import Project
+
+MAX_TITLE_CHARACTERS = 1000
+MAX_DOI_CHARACTERS = 300
+YEARS = range(1000, 3000)
+
+
+class PaperQuerySet(models.QuerySet):
+    def readable(self) -> Self:
+        """Those with an abstract or a full text."""
+        return self.exclude(abstract="", word_count=0)
+
+    def listed(self) -> Self:
+        return self.defer("sections")
+
+    def resembling(self, records: Sequence[Known]) -> Self:
+        """Every paper that `find_same` might choose for one of the records."""
+        dois = {record.doi for record in records} - {""}
+        keys = {record.title_key for record in records} - {""}
+        return self.filter(Q(doi__in=dois) | Q(title_key__in=keys)).listed().order_by("pk")
+
+
+class Paper(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="papers")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    title = models.CharField(max_length=MAX_TITLE_CHARACTERS)
+    # Empty while the title is only a file's name, which says nothing about which paper it is.
+    title_key = models.CharField(max_length=MAX_KEY_CHARACTERS, blank=True, db_index=True)
+    authors = models.JSONField(default=list)  # names
+    year = models.PositiveSmallIntegerField(null=True, blank=True)
+    doi = models.CharField("DOI", max_length=MAX_DOI_CHARACTERS, blank=True, db_index=True)
+    url = models.TextField(blank=True)
+
+    abstract = models.TextField(blank=True)
+    sections = models.JSONField(default=list)  # each {"heading", "text"}
+    word_count = models.PositiveIntegerField(default=0)  # of the sections
+    notes = models.JSONField(default=list)  # sentences on what was not read
+
+    original = models.FileField(max_length=200, blank=True)
+    original_name = models.CharField(max_length=255, blank=True)
+    digest = models.CharField(max_length=64, blank=True, db_index=True)  # of the original
+
+    objects = PaperQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if "sections" not in self.get_deferred_fields():
+            self.word_count = sum(len(section["text"].split()) for section in self.sections)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("paper", args=[self.project_id, self.pk])
+
+    @property
+    def has_full_text(self) -> bool:
+        return self.word_count > 0
+
+
+class Batch(models.Model):
+    """Files or search results that one job adds to the library."""
+
+    job = models.OneToOneField(Job, models.CASCADE, related_name="paper_batch")
+
+    def __str__(self) -> str:
+        return self.job.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("paper_batch", args=[self.job.project_id, self.pk])
+
+
+class Entry(models.Model):
+    """One uploaded file or one ticked search result."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="entries")
+    name = models.TextField()
+    upload = models.FileField(max_length=200, blank=True)  # kept until it has been read
+    hit = models.JSONField(default=dict)
+    done = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Verdict(models.TextChoices):
+    ADDED = "added"
+    FILLED = "filled", "Filled in"
+    DUPLICATE = "duplicate"
+    UNREAD = "unread", "Not read"
+
+
+class Outcome(models.Model):
+    """What became of one paper of an entry. A zip or a reference list has many."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="outcomes")
+    position = models.PositiveIntegerField()
+    name = models.TextField()
+    verdict = models.CharField(max_length=20, choices=Verdict)
+    detail = models.TextField(blank=True)
+    paper = models.ForeignKey(Paper, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["entry", "position"], name="read_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Search(models.Model):
+    job = models.OneToOneField(Job, models.CASCADE, related_name="paper_search")
+    question = models.TextField(blank=True)
+    keywords = models.TextField()
+    services = models.JSONField()  # keys of services.SERVICES
+    limit = models.PositiveSmallIntegerField()  # results from each service
+    answers = models.JSONField(default=dict)  # service -> {"hits", "total", "problem"}
+
+    def __str__(self) -> str:
+        return self.keywords
+
+    def get_absolute_url(self) -> str:
+        return reverse("paper_search", args=[self.job.project_id, self.pk])
+
+
+class Turn(models.Model):
+    """When a service may next be called. A row, so that every worker keeps the same spacing."""
+
+    service = models.CharField(max_length=50, primary_key=True)
+    free_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.service
