@@ -1,13 +1,17 @@
-"""Which rows a run will use, and what it should take."""
+"""What a run should take, and the presets that depend on it."""
 
-import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from generation.datasets.recipe import OOD, TEST, TRAIN, VALIDATION
-from generation.method import task, workload
+from generation.datasets.recipe import TRAIN, VALIDATION
+from generation.design import Design
+from generation.method import ablation, task
+from generation.method.catalogue import ABLATION, FEW_SHOT
 from generation.method.settings import PRESETS, Settings, quick_and_smaller
-from generation.models import Dataset, Example
-from hypoweb.llm.estimates import EMBEDDED_SPEED, Estimate, estimate
+from generation.method.workload import USUAL_POOL_SHARE, Forecast
+from generation.models import Dataset
+from generation.sampling import sample_sizes
+from hypoweb.llm.estimates import EMBEDDED_SPEED, Estimate, Estimator
 from hypoweb.llm.models import Endpoint
 from hypoweb.llm.protocol import Workload
 
@@ -18,31 +22,18 @@ QUICK_SECONDS = 530  # ten minutes, less loading the model and a margin
 @dataclass(frozen=True)
 class Plan:
     sizes: dict[str, int]
-    training: Estimate
-    evaluation: Estimate
+    reading: Estimate
+    generating: Estimate
+    testing: Estimate
     most_calls: int  # if every training row enters the wrong pool; retries aside
 
     @property
     def held_out(self) -> int:
-        return self.evaluation.calls
+        return sum(self.sizes.values()) - self.sizes[TRAIN]
 
     @property
-    def calls(self) -> int:
-        return self.training.calls + self.evaluation.calls
-
-    @property
-    def prompt_tokens(self) -> int:
-        return self.training.prompt_tokens + self.evaluation.prompt_tokens
-
-    @property
-    def seconds(self) -> float:
-        return self.training.seconds + self.evaluation.seconds
-
-    @property
-    def cost_nanousd(self) -> int | None:
-        if self.training.cost_nanousd is None or self.evaluation.cost_nanousd is None:
-            return None
-        return self.training.cost_nanousd + self.evaluation.cost_nanousd
+    def total(self) -> Estimate:
+        return self.reading + self.generating + self.testing
 
 
 def usual_preset(endpoint: Endpoint) -> str:
@@ -52,66 +43,60 @@ def usual_preset(endpoint: Endpoint) -> str:
 def preset(name: str, dataset: Dataset, endpoint: Endpoint) -> Settings:
     """On the embedded model, `quick` takes fewer rows where texts are long or splits many.
 
-    It is sized for a slow machine, not for this one, so that a seed means the same run anywhere.
+    It is sized for HypoGeniC on a slow machine, not on this one, so that a seed means the same run
+    anywhere.
     """
     if name != "quick" or not endpoint.embedded:
         return PRESETS[name]
     typical = _typical(dataset)
     for settings in quick_and_smaller():
-        training, testing = _workloads(dataset, typical, settings, pool_share=1)
-        seconds = sum(work.calls * EMBEDDED_SPEED.first_guess(work) for work in training + testing)
+        stages = _stages(Design(dataset, settings, (endpoint,)), typical, pool_share=1)
+        seconds = sum(w.calls * EMBEDDED_SPEED.first_guess(w) for stage in stages for w in stage)
         if seconds <= QUICK_SECONDS:
             break
     return settings
 
 
-def sample_sizes(dataset: Dataset, settings: Settings) -> dict[str, int]:
-    wanted = {
-        TRAIN: settings.train_size,
-        VALIDATION: settings.validation_size,
-        TEST: settings.test_size,
-        OOD: settings.test_size,
-    }
-    return {split: min(n, wanted[split]) for split, n in dataset.sizes.items() if wanted[split]}
+def plan(design: Design, concurrency: int | None = None) -> Plan:
+    return plans([design], concurrency)[0]
 
 
-def sample(dataset: Dataset, settings: Settings) -> dict[str, list[Example]]:
-    """Seeded and stratified, in the order in which the run visits them."""
-    samples = {}
-    for split, size in sample_sizes(dataset, settings).items():
-        ids, labels = zip(
-            *dataset.examples.filter(split=split).values_list("pk", "label"), strict=True
-        )
-        order = task.stratified_order(labels, random.Random(f"{settings.seed} {split}"))
-        chosen = [ids[position] for position in order[:size]]
-        rows = Example.objects.in_bulk(chosen)
-        samples[split] = [rows[pk] for pk in chosen]
-    return samples
+def plans(designs: Sequence[Design], concurrency: int | None = None) -> list[Plan]:
+    """For designs on one dataset."""
+    typical = _typical(designs[0].dataset)
+    endpoints = {endpoint for design in designs for endpoint in design.endpoints}
+    estimators = {endpoint: Estimator(endpoint, concurrency) for endpoint in endpoints}
+    found = []
+    for design in designs:
+        sizes = sample_sizes(design.dataset, design.settings)
+        if not design.endpoints:
+            found.append(Plan(sizes, Estimate(), Estimate(), Estimate(), 0))
+            continue
+        maker, tester = estimators[design.endpoints[0]], estimators[design.endpoints[-1]]
+        reading, generating, testing = _stages(design, typical, USUAL_POOL_SHARE)
+        most = sum(work.calls for stage in _stages(design, typical, 1) for work in stage)
+        found.append(Plan(sizes, maker(reading), maker(generating), tester(testing), most))
+    return found
 
 
-def plan(
-    dataset: Dataset, settings: Settings, endpoint: Endpoint, concurrency: int | None = None
-) -> Plan:
-    typical = _typical(dataset)
-    training, testing = _workloads(dataset, typical, settings, workload.USUAL_POOL_SHARE)
-    worst, _ = _workloads(dataset, typical, settings, pool_share=1)
-    return Plan(
-        sample_sizes(dataset, settings),
-        estimate(training, endpoint, concurrency),
-        estimate(testing, endpoint, concurrency),
-        most_calls=sum(work.calls for work in worst + testing),
-    )
+def _stages(design: Design, typical: task.Example, pool_share: float) -> list[list[Workload]]:
+    settings, method = design.settings, design.method
+    forecast = Forecast(design.task, typical, settings)
+    sizes = sample_sizes(design.dataset, settings)
+    rows, held_out = sizes.pop(TRAIN), sum(sizes.values())
 
-
-def _workloads(
-    dataset: Dataset, typical: task.Example, settings: Settings, pool_share: float
-) -> tuple[list[Workload], list[Workload]]:
-    sizes = sample_sizes(dataset, settings)
-    rows = sizes.pop(TRAIN)
-    return (
-        workload.training(dataset.task, typical, rows, settings, pool_share),
-        workload.evaluation(dataset.task, typical, sum(sizes.values()), settings),
-    )
+    words = [p.word_count + len(p.abstract.split()) for p, edited in design.papers if not edited]
+    reading = forecast.reading(words, design.endpoints[0].context_tokens)
+    generating = list(forecast.generating(method, rows, len(design.papers), pool_share))
+    bank_size = len(design.given.hypotheses) if design.given else settings.bank_size
+    if design.method_name == ABLATION:
+        validation = min(settings.ablation_size, design.dataset.sizes[VALIDATION])
+        generating.append(forecast.inferring(validation, bank_size, times=bank_size + 1))
+        bank_size = ablation.CHOSEN
+    if method.generates or method.takes_bank:
+        return [reading, generating, [forecast.inferring(held_out, bank_size)]]
+    shots = settings.shots if design.method_name == FEW_SHOT else 0
+    return [reading, generating, [forecast.predicting(held_out, shots)]]
 
 
 def _typical(dataset: Dataset) -> task.Example:

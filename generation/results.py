@@ -5,18 +5,27 @@ from typing import Any
 from generation.datasets.recipe import SPLITS
 from generation.method.scores import wilson
 from generation.models import Run
+from hypoweb.projects.models import Project
 from hypoweb.tabular import write_csv
 
 FORMAT_VERSION = 1
 PREDICTION_COLUMNS = ("split", "file", "row", "label", "predicted", "correct", "reasoning")
 
 
-def hypotheses(bank: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def hypotheses(bank: list[dict[str, Any]], project: Project) -> list[dict[str, Any]]:
+    """With each one's accuracy, if it was ever tried, and its papers' titles."""
+    cited = project.papers.filter(pk__in={pk for h in bank for pk in h["papers"]})
+    titles = dict(cited.values_list("pk", "title"))
     described = []
     for hypothesis in bank:
-        accuracy = hypothesis["correct"] / hypothesis["seen"]
-        bounds = wilson(accuracy, hypothesis["seen"])
-        described.append(hypothesis | {"accuracy": accuracy, "accuracy_ci": list(bounds)})
+        seen = hypothesis["seen"]
+        accuracy = hypothesis["correct"] / seen if seen else None
+        added = {
+            "accuracy": accuracy,
+            "accuracy_ci": None if accuracy is None else list(wilson(accuracy, seen)),
+            "papers": [{"id": pk, "title": titles[pk]} for pk in hypothesis["papers"]],
+        }
+        described.append(hypothesis | added)
     return described
 
 
@@ -35,12 +44,17 @@ def verdict(split_scores: dict[str, Any]) -> str:
 
 
 def summary(run: Run) -> dict[str, Any]:
-    meter, dataset = run.job.meters.get(), run.dataset
+    meters, dataset = list(run.job.meters.all()), run.dataset
+
+    def total(name: str) -> int:
+        return sum(getattr(meter, name) for meter in meters)
+
     return {
         "format_version": FORMAT_VERSION,
         "run": run.pk,
         "method": run.method,
-        "model": meter.model,
+        "model": meters[0].model if meters else None,
+        "testing_model": meters[-1].model if meters else None,
         "dataset": dataset.name,
         "synthetic": dataset.synthetic,
         "question": dataset.question,
@@ -48,15 +62,20 @@ def summary(run: Run) -> dict[str, Any]:
         "recipe": dataset.recipe,
         "warnings": dataset.report["warnings"],
         "settings": run.options,
-        "hypotheses": hypotheses(run.bank),
+        "hypotheses": hypotheses(run.bank, dataset.project),
         "scores": scores(run),
+        "prompts": run.prompt_set.sentences if run.prompt_set else None,
+        "papers": [
+            {"id": s.paper_id, "title": s.title, "summary": s.summary, "edited": s.edited}
+            for s in run.sources.all()
+        ],
         "usage": {
-            "calls": meter.sent,
-            "replayed": meter.replayed,
-            "unanswered": meter.unanswered,
-            "prompt_tokens": meter.prompt_tokens,
-            "completion_tokens": meter.completion_tokens,
-            "cost_nanousd": meter.known_cost_nanousd,
+            "calls": total("sent"),
+            "replayed": total("replayed"),
+            "unanswered": total("unanswered"),
+            "prompt_tokens": total("prompt_tokens"),
+            "completion_tokens": total("completion_tokens"),
+            "cost_nanousd": None if total("unpriced") else total("cost_nanousd"),
             "seconds": round(run.job.worked_seconds, 1),
         },
     }
@@ -92,11 +111,15 @@ def predictions_csv(run: Run) -> bytes:
 
 def hypotheses_csv(run: Run) -> bytes:
     rows = (
-        [h["text"], h["accuracy"], *h["accuracy_ci"], h["correct"], h["seen"], h["unanswered"]]
-        for h in hypotheses(run.bank)
+        [
+            *(h["text"], h["accuracy"], *(h["accuracy_ci"] or (None, None))),
+            *(h["correct"], h["seen"], h["unanswered"]),
+            "; ".join(paper["title"] for paper in h["papers"]),
+        ]
+        for h in hypotheses(run.bank, run.dataset.project)
     )
-    columns = ["hypothesis", "training_accuracy", "low", "high", "correct", "seen", "unanswered"]
-    return write_csv(columns, rows)
+    columns = "hypothesis training_accuracy low high correct seen unanswered papers"
+    return write_csv(columns.split(), rows)
 
 
 def scores_csv(run: Run) -> bytes:

@@ -1,94 +1,137 @@
-"""A generation job: train a bank, then test it. Resuming is running this again."""
+"""A run's job: obtain a bank, then test it. Resuming is running this again."""
 
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict
 
 from generation import planning
+from generation.actions import versions
 from generation.datasets.recipe import TRAIN, wording
-from generation.method import hypogenic, prompts, scores, task
-from generation.method.agents import PackedJudge, Proposer, SeparateJudge
-from generation.method.settings import PACKED
+from generation.design import Design, design_of
+from generation.journal import GENERATING, READING, TESTING, RunJournal
+from generation.method import ablation, generating, prompts, scores, summaries, task
+from generation.method.agents import Agent
+from generation.method.catalogue import ABLATION
+from generation.method.hypothesis import Hypothesis
 from generation.models import Example, Prediction, Run
+from generation.sampling import rows_learnt_from, sample
+from hypoweb.errors import HypowebError
 from hypoweb.jobs.reporter import Reporter
 from hypoweb.llm.gateway import Gateway
 from hypoweb.llm.prompts import Sampling
+from hypoweb.papers.models import Paper
 
 
 def execute(reporter: Reporter) -> None:
     run = Run.objects.get(job=reporter.job)
-    settings, meter = run.settings, run.job.meters.get()
-    held_out = planning.sample(run.dataset, settings)
+    design, settings, meters = design_of(run), run.settings, list(run.job.meters.all())
+    plan = planning.plan(design, meters[0].concurrency if meters else None)
+    journal = RunJournal(run, reporter, plan)
+    held_out = {s: sample(run.dataset, s, size, settings.seed) for s, size in plan.sizes.items()}
     training = held_out.pop(TRAIN)
-    plan = planning.plan(run.dataset, settings, meter.endpoint, meter.concurrency)
-    training_share = plan.training.seconds / plan.seconds if plan.seconds else 0.5
+    rows = [row for split in held_out.values() for row in split]
+    learnt_from = rows_learnt_from(run)
 
-    with Gateway(meter, reporter, Sampling(settings.temperature, settings.max_tokens)) as gateway:
-        bank = _train(run, training, gateway, reporter, training_share)
-        examples = [example for rows in held_out.values() for example in rows]
-        reporter.log(f"Testing {len(bank)} hypotheses on {len(examples):,} held-out rows.")
-        predictions = _predict(run, bank, examples, gateway, reporter, training_share)
+    bank: list[Hypothesis] = []
+    with ExitStack() as stack:
+        sampling = Sampling(settings.temperature, settings.max_tokens)
+        gateways = [stack.enter_context(Gateway(meter, reporter, sampling)) for meter in meters]
+        if gateways:
+            agent = Agent(design.task, gateways[0], journal)
+            bank = _bank(run, design, agent, journal, _plain(learnt_from or training))
+            predictions = _predict(design, bank, _plain(learnt_from), rows, gateways[-1], journal)
+        else:
+            predictions = _count_words(learnt_from, rows)
 
+    earlier = list(design.given.shaped_by.all()) if design.given else []
+    learnt_from += [row for shaper in earlier for row in rows_learnt_from(shaper)]
+    known = {wording(row.texts) for row in learnt_from}
     run.scores = {
-        split: _score(run, [p for p in predictions if p.example.split == split], training)
+        split: _score(run, [p for p in predictions if p.example.split == split], known)
         for split in held_out
     }
     with reporter.saving():
+        journal.drop_leftovers()
         run.predictions.all().delete()
+        for prediction in predictions:
+            prediction.run = run
         Prediction.objects.bulk_create(predictions, batch_size=1000)
-        run.save(update_fields=["scores"])
+        run.tested = versions.bank_of(run, bank, earlier) if bank else None
+        run.save(update_fields=["scores", "tested"])
+        reporter.finish()
 
 
-def _train(
-    run: Run, rows: list[Example], gateway: Gateway, reporter: Reporter, share: float
-) -> list[str]:
-    settings, problem = run.settings, run.dataset.task
-    judge = (PackedJudge if settings.judging == PACKED else SeparateJudge)(problem, gateway)
-    examples = [task.Example(tuple(row.texts), row.label) for row in rows]
-    proposer = Proposer(problem, gateway, reporter.log)
-    reporter.progress("Proposing the first hypotheses")
-    first_steps: dict[int, int] = {}
-    logged = run.rounds.count()  # A resumed run passes these rounds again.
-    for state in hypogenic.train(examples, proposer, judge, settings):
-        first_step = first_steps.setdefault(state.round, state.step)
-        with reporter.saving():
-            run.rounds.update_or_create(
-                number=state.round,
-                defaults={
-                    "first_step": first_step,
-                    "last_step": state.step,
-                    "hypotheses": [asdict(hypothesis) for hypothesis in state.bank],
-                },
-            )
-        if state.step == first_step and state.round >= logged:
-            new = sum(hypothesis.round == state.round for hypothesis in state.bank)
-            event = f"Update {state.round}" if state.round else "First bank"
-            reporter.log(
-                f"{event}, at row {state.step}: {new} of {len(state.bank)} hypotheses are new."
-            )
-        reporter.progress(
-            f"Training: row {state.step:,} of {len(rows):,}", share * state.step / len(rows)
+def _bank(
+    run: Run, design: Design, agent: Agent, journal: RunJournal, examples: list[task.Example]
+) -> list[Hypothesis]:
+    if design.given and design.method_name == ABLATION:
+        return ablation.most_needed(
+            agent,
+            design.given.as_values(),
+            examples,
+            brief=design.settings.brief_reasoning,
+            on_progress=lambda done: journal.progress(GENERATING, "Leaving out each in turn", done),
         )
-    # Left by an earlier attempt, if the endpoint's model was changed in between.
-    run.rounds.filter(number__gt=state.round).delete()
-    return [hypothesis.text for hypothesis in state.bank]
+    if design.given:
+        return design.given.as_values()
+    if not design.method.generates:
+        return []
+    readings = _summarise(run, agent, journal) if design.papers else []
+    journal.progress(GENERATING, "Proposing the first hypotheses")
+    return generating.generate(
+        design.method, agent, examples, readings, design.settings, journal.state
+    )
+
+
+def _summarise(run: Run, agent: Agent, journal: RunJournal) -> list[task.Reading]:
+    journal.progress(READING, "Summarising the papers")
+    # One that is already written stands, even if its paper has been filled in since.
+    unread = list(run.sources.filter(summary="").select_related("paper"))
+    papers = [task.Reading(s.paper_id, s.title, _text(s.paper)) for s in unread]
+    written = summaries.summarise(agent.task, papers, agent.model)
+    for source, summary in zip(unread, written, strict=True):
+        run.sources.filter(pk=source.pk).update(
+            summary=summary.text, parts=summary.parts, unanswered_parts=summary.unanswered_parts
+        )
+        if summary.unanswered_parts:
+            journal.log(
+                f"“{source}”: no answer on {summary.unanswered_parts} of {summary.parts} parts"
+                + ("." if summary.text else ", so it is left out.")
+            )
+    if not (sources := run.sources.exclude(summary="")):
+        raise HypowebError(
+            "The model summarised none of the papers; the run's calls show why. Start a new run "
+            "with another model, or write the summaries yourself."
+        )
+    return [task.Reading(source.paper_id, source.title, source.summary) for source in sources]
+
+
+def _text(paper: Paper) -> str:
+    sections = (f"{section['heading']}\n{section['text']}".strip() for section in paper.sections)
+    return "\n\n".join(filter(None, [paper.abstract, *sections]))
 
 
 def _predict(
-    run: Run,
-    bank: list[str],
+    design: Design,
+    bank: list[Hypothesis],
+    shots: list[task.Example],
     rows: list[Example],
     gateway: Gateway,
-    reporter: Reporter,
-    done_before: float,
+    journal: RunJournal,
 ) -> list[Prediction]:
     def report(done: int) -> None:
-        share = done_before + (1 - done_before) * done / len(rows)
-        reporter.progress(f"Testing: {done:,} of {len(rows):,} rows", share)
+        journal.progress(TESTING, f"Testing: {done:,} of {len(rows):,} rows", done / len(rows))
 
-    problem, brief = run.dataset.task, run.settings.brief_reasoning
-    requests = [prompts.infer(problem, row.texts, bank, brief=brief) for row in rows]
+    journal.log(f"Testing on {len(rows):,} held-out rows.")
+    problem, brief, texts = design.task, design.settings.brief_reasoning, [h.text for h in bank]
+    requests = [
+        prompts.infer(problem, row.texts, texts, brief=brief)
+        if bank
+        else prompts.predict(problem, row.texts, shots, brief=brief)
+        for row in rows
+    ]
     return [
         Prediction(
-            run=run,
             example=row,
             label=verdict.label if verdict else None,
             reasoning=verdict.reasoning if verdict else "",
@@ -98,14 +141,24 @@ def _predict(
     ]
 
 
-def _score(run: Run, predictions: list[Prediction], training: list[Example]) -> dict[str, object]:
+def _count_words(training: list[Example], rows: list[Example]) -> list[Prediction]:
+    from generation.method import tfidf  # scikit-learn is slow to import
+
+    labels = tfidf.predict(_plain(training), [row.texts for row in rows])
+    return [Prediction(example=row, label=label) for row, label in zip(rows, labels, strict=True)]
+
+
+def _score(run: Run, predictions: list[Prediction], known: set[tuple[str, ...]]) -> dict[str, object]:
     rows = [prediction.example for prediction in predictions]
     result = scores.score(
         [row.label for row in rows],
         [prediction.label for prediction in predictions],
         run.dataset.task.classes,
-        groups=[row.group or wording(row.texts) for row in rows],
+        groups=[row.unit for row in rows],
         seed=run.settings.seed,
     )
-    trained_on = {wording(row.texts) for row in training}
-    return asdict(result) | {"seen_in_training": sum(wording(r.texts) in trained_on for r in rows)}
+    return asdict(result) | {"seen_in_training": sum(wording(row.texts) in known for row in rows)}
+
+
+def _plain(rows: Sequence[Example]) -> list[task.Example]:
+    return [task.Example(tuple(row.texts), row.label) for row in rows]

@@ -10,7 +10,6 @@ from django.core.management import BaseCommand, CommandParser
 
 from hypoweb.cli import one_line
 from hypoweb.errors import InputError
-from hypoweb.tabular import MAX_BYTES
 
 
 class Command(BaseCommand):
@@ -66,10 +65,10 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
     return parse
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, limit: int) -> bytes:
     """At most one byte past the size limit, which is enough for the reader to refuse it."""
     try:
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from error

@@ -1,69 +1,98 @@
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
 
-from generation.method.settings import Settings
-from generation.models import Dataset, Run
-from generation.planning import plan
+from generation import planning
+from generation.design import Design, design_of
+from generation.models import Comparison, Dataset, Run
 from hypoweb.errors import InputError
 from hypoweb.jobs.actions import wake_worker
-from hypoweb.jobs.models import Job
+from hypoweb.jobs.models import Job, Status
 from hypoweb.jobs.runner import run_in_foreground
 from hypoweb.llm.ledger import check_priced
-from hypoweb.llm.models import Endpoint
 from hypoweb.projects.models import User
 
+UNDER_WAY = (Status.QUEUED, Status.RUNNING)
 
-@transaction.atomic
-def launch(dataset: Dataset, settings: Settings, endpoint: Endpoint, *, by: User) -> Run:
-    """Start a run, or return the same one if it is under way: a double click pays once."""
-    Dataset.objects.select_for_update().get(pk=dataset.pk)
-    if same := _under_way(dataset, settings, endpoint):
-        return same[0]
-    run = _create(dataset, settings, endpoint, by=by)
-    wake_worker(run.job)
+
+def launch(design: Design, *, by: User) -> Run:
+    """Start a run, or return the same one if it is under way: a double click starts one."""
+    plan = planning.plan(design)
+    with transaction.atomic():
+        _hold(design.dataset)
+        if same := _under_way(design):
+            return same[0]
+        run = _create(design, plan, by=by)
+        wake_worker(run.job)
     return run
 
 
-def run_here(
-    dataset: Dataset, settings: Settings, endpoint: Endpoint, *, concurrency: int | None
-) -> Run:
+def compare(designs: Sequence[Design], *, by: User) -> Comparison:
+    dataset, plans = designs[0].dataset, planning.plans(designs)
+    with transaction.atomic():
+        _hold(dataset)
+        for comparison in dataset.comparisons.filter(runs__job__status__in=UNDER_WAY).distinct():
+            if [design_of(run) for run in comparison.runs.order_by("pk")] == list(designs):
+                return comparison
+        comparison = dataset.comparisons.create(created_by=by)
+        for design, plan in zip(designs, plans, strict=True):
+            wake_worker(_create(design, plan, by=by, comparison=comparison).job)
+    return comparison
+
+
+def run_here(design: Design, *, concurrency: int | None) -> Run:
     """Run in this process, for a command."""
-    # A command is often given again after being killed. The site must not resume the first
-    # alongside it, or both would pay for the same calls.
-    killed = [run.job_id for run in _under_way(dataset, settings, endpoint)]
-    Job.objects.filter(pk__in=killed, created_by=None).update(superseded=True)
-    run = _create(dataset, settings, endpoint, concurrency=concurrency)
+    plan = planning.plan(design, concurrency)
+    with transaction.atomic():
+        _hold(design.dataset)
+        # A command is often given again after being killed. The site must not resume the first
+        # alongside it, or both would pay for the same calls.
+        killed = [run.job_id for run in _under_way(design)]
+        Job.objects.filter(pk__in=killed, created_by=None).update(superseded=True)
+        run = _create(design, plan, concurrency=concurrency)
     run_in_foreground(run.job)
     run.refresh_from_db()
     return run
 
 
-def _under_way(dataset: Dataset, settings: Settings, endpoint: Endpoint) -> list[Run]:
-    runs = dataset.runs.filter(job__meters__endpoint=endpoint).select_related("job")
-    return [run for run in runs if run.job.active and run.settings == settings]
+def _hold(dataset: Dataset) -> None:
+    if not Dataset.objects.select_for_update().get(pk=dataset.pk).ready:
+        raise InputError("Someone is changing this dataset. Finish setting it up first.")
+
+
+def _under_way(design: Design) -> list[Run]:
+    runs = design.dataset.runs.filter(job__status__in=UNDER_WAY, method=design.method_name)
+    return [run for run in runs if design_of(run) == design]
 
 
 def _create(
-    dataset: Dataset,
-    settings: Settings,
-    endpoint: Endpoint,
+    design: Design,
+    plan: planning.Plan,
     *,
     by: User | None = None,
     concurrency: int | None = None,
+    comparison: Comparison | None = None,
 ) -> Run:
-    check_priced(endpoint, dataset.project)
-    expected = plan(dataset, settings, endpoint, concurrency)
-    with transaction.atomic():
-        if not Dataset.objects.select_for_update().get(pk=dataset.pk).ready:
-            raise InputError("Someone is changing this dataset. Finish setting it up first.")
-        job = dataset.project.jobs.create(
-            kind="generation",
-            title=f"HypoGeniC on {dataset}",
-            created_by=by,
-            expected_seconds=expected.seconds,
-        )
-        job.meters.create(endpoint=endpoint, model=endpoint.model, concurrency=concurrency)
-        return Run.objects.create(
-            dataset=dataset, job=job, method="hypogenic", options=asdict(settings)
-        )
+    project = design.dataset.project
+    job = project.jobs.create(
+        kind="generation",
+        title=f"{design.method.label} on {design.dataset}",
+        created_by=by,
+        expected_seconds=plan.total.seconds,
+    )
+    for endpoint in design.endpoints:
+        check_priced(endpoint, project)
+        limit = None if endpoint.embedded else concurrency
+        job.meters.create(endpoint=endpoint, model=endpoint.model, concurrency=limit)
+    run = design.dataset.runs.create(
+        job=job,
+        method=design.method_name,
+        options=asdict(design.settings),
+        given=design.given,
+        prompt_set=design.prompt_set,
+        comparison=comparison,
+    )
+    for paper, summary in design.papers:
+        run.sources.create(paper=paper, title=paper.title, summary=summary, edited=bool(summary))
+    return run

@@ -10,7 +10,7 @@ from generation.actions.files import Upload, read_upload
 from generation.datasets.recipe import POOL
 from hypoweb.commands import read_file
 from hypoweb.errors import InputError
-from hypoweb.tabular import KeysLookLikeClasses, TableError
+from hypoweb.tabular import MAX_BYTES, KeysLookLikeClasses, TableError
 
 KEYS_ADVICE = (
     "If the keys are the classes, add --keys-are-classes; the columns are then text and label."
@@ -39,7 +39,7 @@ def read(
 ) -> Upload:
     try:
         upload = read_upload(
-            read_file(path),
+            read_file(path, MAX_BYTES),
             path.name,
             role,
             keys_are_classes=options.keys_are_classes,

@@ -2,32 +2,50 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from generation.method import prompts
+from generation.method.hypothesis import Hypothesis
 from generation.method.task import Example, Task
-from hypoweb.llm.protocol import Model
+from hypoweb.llm.protocol import Model, Request
 
 Labels = list[list[str | None]]  # by example, then by hypothesis; None where unanswered
 
 
+class Journal(Protocol):
+    """Where a method tells what it is doing."""
+
+    def log(self, text: str) -> None: ...
+
+    def step(self, title: str, notes: Sequence[tuple[str, str]], update: int | None = None) -> None:
+        """Record a stage for the researcher to see: each hypothesis's text, and a remark on it."""
+
+
 @dataclass(frozen=True)
-class Proposer:
+class Agent:
     task: Task
     model: Model
-    log: Callable[[str], None]
+    journal: Journal
 
-    def propose(self, examples: Sequence[Example], count: int) -> list[str]:
-        """New hypotheses from as many of the examples as fit; none if the model gave none."""
+    def fitting(
+        self, examples: Sequence[Example], request: Callable[[list[Example]], Request]
+    ) -> list[Example]:
+        """As many of the examples as fit the model's window in such a request."""
         shown: list[Example] = []
         for example in examples:
-            if self.model.fits(prompts.propose(self.task, [*shown, example], count)):
+            if self.model.fits(request([*shown, example])):
                 shown.append(example)
         if len(shown) < len(examples):
-            self.log(f"Only {len(shown)} of {len(examples)} examples fit the model's window.")
-        if not shown:
-            return []
-        [reply] = self.model.ask([prompts.propose(self.task, shown, count)])
-        return reply.hypotheses[:count] if reply else []
+            self.journal.log(f"Only {len(shown)} of {len(examples)} examples fit the model's window.")
+        return shown
+
+
+class Proposer(Agent):
+    def propose(self, examples: Sequence[Example], count: int, update: int) -> list[Hypothesis]:
+        """New hypotheses from the examples; none if the model gave none."""
+        shown = self.fitting(examples, lambda some: prompts.propose(self.task, some, count))
+        [reply] = self.model.ask([prompts.propose(self.task, shown, count)]) if shown else [None]
+        return [Hypothesis(text, update) for text in reply.hypotheses[:count]] if reply else []
 
 
 @dataclass(frozen=True)

@@ -5,21 +5,20 @@ on, and a new hypothesis is first scored on the examples that produced it. Unlik
 reward is computed at the present step, as equation 1 has it.
 """
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 from generation.method.agents import Labels
+from generation.method.hypothesis import Hypothesis, NoHypotheses, unseen
 from generation.method.settings import Settings
 from generation.method.task import Example
-from hypoweb.errors import HypowebError
 
 TRIES_AT_A_FIRST_BANK = 3
 
 
 class Generator(Protocol):
-    def propose(self, examples: Sequence[Example], count: int) -> list[str]: ...
+    def propose(self, examples: Sequence[Example], count: int, update: int) -> list[Hypothesis]: ...
 
 
 class Judge(Protocol):
@@ -28,31 +27,6 @@ class Judge(Protocol):
         """Whether judging every hypothesis on a row costs no more calls than judging one."""
 
     def judge(self, examples: Sequence[Example], hypotheses: Sequence[str]) -> Labels: ...
-
-
-@dataclass(frozen=True)
-class Hypothesis:
-    text: str
-    round: int  # 0 for the first bank, then the update that proposed it
-    correct: int = 0
-    unanswered: int = 0
-    seen: int = 0  # Unanswered rows stay in, or a hypothesis would gain by dodging hard ones.
-
-    @property
-    def accuracy(self) -> float:
-        return self.correct / self.seen
-
-    def reward(self, *, step: int, alpha: float) -> float:
-        """Accuracy plus an exploration bonus (equation 1)."""
-        return self.accuracy + alpha * math.sqrt(math.log(step) / self.seen)
-
-    def tried(self, predicted: str | None, label: str) -> "Hypothesis":
-        return replace(
-            self,
-            correct=self.correct + (predicted == label),
-            unanswered=self.unanswered + (predicted is None),
-            seen=self.seen + 1,
-        )
 
 
 @dataclass(frozen=True)
@@ -71,12 +45,9 @@ def train(
         return sorted(bank, key=lambda h: -h.reward(step=step, alpha=settings.alpha))[:count]
 
     def grow(bank: list[Hypothesis], source: Sequence[Example]) -> list[Hypothesis]:
-        texts = _unseen(generator.propose(source, settings.per_update), bank)
-        new = [Hypothesis(text, updates) for text in texts]
-        if new:
-            for example, labels in zip(source, judge.judge(source, texts), strict=True):
-                new = [h.tried(label, example.label) for h, label in zip(new, labels, strict=True)]
-        return best(bank + new, settings.bank_size)
+        # A hypothesis that is proposed again keeps the record it has.
+        new = unseen(generator.propose(source, settings.per_update, updates), bank)
+        return best(bank + scored(new, source, judge), settings.bank_size)
 
     def state() -> State:
         return State(step, updates, tuple(sorted(bank, key=lambda h: (-h.accuracy, -h.seen))))
@@ -87,10 +58,7 @@ def train(
         if bank := grow([], [*examples[turn:step], *examples[: min(turn, step)]]):
             break
     else:
-        raise HypowebError(
-            "The model proposed no readable hypothesis; the run's log and calls show why. Start a "
-            "new run with a stronger model, a larger window or a higher limit on reply tokens."
-        )
+        raise NoHypotheses
     yield state()
 
     pool: list[Example] = []
@@ -115,15 +83,8 @@ def train(
             yield state()
 
 
-def _unseen(texts: Sequence[str], bank: Sequence[Hypothesis]) -> list[str]:
-    """A hypothesis that is proposed again keeps the record it has."""
-
-    def wording(text: str) -> str:
-        return text.casefold().rstrip(".")
-
-    known = {wording(h.text) for h in bank}
-    fresh: dict[str, str] = {}
-    for text in texts:
-        if wording(text) not in known:
-            fresh.setdefault(wording(text), text)
-    return list(fresh.values())
+def scored(bank: Sequence[Hypothesis], examples: Sequence[Example], judge: Judge) -> list[Hypothesis]:
+    if bank:
+        for example, labels in zip(examples, judge.judge(examples, [h.text for h in bank]), strict=True):
+            bank = [h.tried(label, example.label) for h, label in zip(bank, labels, strict=True)]
+    return list(bank)

@@ -1,4 +1,4 @@
-"""Every request that generation makes.
+"""Requests about labelled texts.
 
 What stays the same comes first, and a text comes before the hypothesis applied to it, so that
 servers can reuse the work on a shared prefix.
@@ -8,6 +8,7 @@ import json
 from collections.abc import Sequence
 
 from generation.method import replies
+from generation.method.instructions import FORM
 from generation.method.replies import Judgement, Judgements, Proposal, Verdict
 from generation.method.task import Example, Task
 from hypoweb.llm.protocol import Request
@@ -16,21 +17,21 @@ TOKENS_PER_HYPOTHESIS = 35
 
 
 def propose(task: Task, examples: Sequence[Example], count: int) -> Request[Proposal]:
-    shown = "\n\n".join(
-        f"Example {number}\n{_show(task, example.texts)}\nLabel: {example.label}"
-        for number, example in enumerate(examples, 1)
-    )
+    instruction = task.instructions.propose.replace("{count}", str(count))
+    return _proposal(task, f"{show_examples(task, examples)}\n\n{instruction}", count)
+
+
+def propose_unaided(task: Task, count: int) -> Request[Proposal]:
+    """The paper's zero-shot generation: neither examples nor literature."""
+    instruction = f"From what you know, write {count} different hypotheses that answer the question."
+    return _proposal(task, f"{instruction} {FORM}", count)
+
+
+def _proposal(task: Task, prompt: str, count: int) -> Request[Proposal]:
     return Request(
         purpose="propose hypotheses",
-        system=f"You help a researcher find patterns in labelled texts.\n{_brief(task)}",
-        user=(
-            f"{shown}\n\n"
-            f"Compare the examples that have different labels. Then write {count} hypotheses that "
-            "answer the question, each about a different feature. A hypothesis is one short, "
-            "general sentence. It names something that a reader can look for in any new text, and "
-            'the label that this points to, as in "Texts that ... are more likely to be labelled '
-            '...". Do not quote the examples. Reply in JSON, with the list under "hypotheses".'
-        ),
+        system=researching(task),
+        user=f'{prompt} Reply in JSON, with the list under "hypotheses".',
         reply_type=replies.proposal_type(count),
         reply_tokens=TOKENS_PER_HYPOTHESIS * count + 10,
     )
@@ -41,8 +42,7 @@ def judge(task: Task, texts: Sequence[str], hypothesis: str) -> Request[Judgemen
         purpose="apply one hypothesis",
         system=(
             f"You apply a hypothesis to a text.\n{_brief(task)}\n"
-            "Give the label that follows from the hypothesis alone, even if you would choose "
-            'another yourself. Reply in JSON, with the label under "label".'
+            f'{task.instructions.judge} Reply in JSON, with the label under "label".'
         ),
         user=f"{_show(task, texts)}\n\nHypothesis: {hypothesis}",
         reply_type=replies.judgement_type(task.classes),
@@ -55,11 +55,10 @@ def judge_all(task: Task, texts: Sequence[str], hypotheses: Sequence[str]) -> Re
         purpose="apply each hypothesis",
         system=(
             f"You apply several hypotheses to a text, one at a time.\n{_brief(task)}\n"
-            "For each, give the label that follows from that hypothesis alone, even if you or "
-            "the other hypotheses would choose another. Reply in JSON, with one label for each "
-            'hypothesis, in their order, under "labels".'
+            f"Take each hypothesis as if it were the only one. {task.instructions.judge} "
+            'Reply in JSON, with one label for each hypothesis, in their order, under "labels".'
         ),
-        user=f"Hypotheses:\n{_numbered(hypotheses)}\n\n{_show(task, texts)}",
+        user=f"Hypotheses:\n{numbered(hypotheses)}\n\n{_show(task, texts)}",
         reply_type=replies.judgements_type(task.classes, len(hypotheses)),
         reply_tokens=(_label_tokens(task) + 2) * len(hypotheses) + 5,
     )
@@ -69,19 +68,56 @@ def infer(
     task: Task, texts: Sequence[str], hypotheses: Sequence[str], *, brief: bool
 ) -> Request[Verdict]:
     """Multiple-hypothesis inference (Literature Meets Data, appendix B.4)."""
-    length = "in one sentence of at most 15 words" if brief else "step by step, in a few sentences"
+    system = (
+        f"You label a text with the help of hypotheses.\n{_brief(task)}\n\n"
+        f"Hypotheses:\n{numbered(hypotheses)}\n\n"
+    )
+    instruction = task.instructions.infer.replace("{length}", _length(brief))
+    return _verdict(task, texts, "predict with the bank", system + instruction, brief)
+
+
+def predict(
+    task: Task, texts: Sequence[str], shots: Sequence[Example], *, brief: bool
+) -> Request[Verdict]:
+    """Few-shot prediction, or with no examples zero-shot."""
+    shown = f"{show_examples(task, shots)}\n\n" if shots else ""
+    system = (
+        f"You label a text.\n{_brief(task)}\n\n{shown}"
+        f"Say {_length(brief)} what in the text bears on the question. Then choose the label."
+    )
+    return _verdict(task, texts, "predict without hypotheses", system, brief)
+
+
+def _verdict(
+    task: Task, texts: Sequence[str], purpose: str, system: str, brief: bool
+) -> Request[Verdict]:
     return Request(
-        purpose="predict with the bank",
-        system=(
-            f"You label a text with the help of hypotheses.\n{_brief(task)}\n\n"
-            f"Hypotheses:\n{_numbered(hypotheses)}\n\n"
-            f"Say {length} which hypotheses bear most on this text and where they point. Then "
-            'choose the label. Reply in JSON, with "reasoning" and then "label".'
-        ),
+        purpose=purpose,
+        system=f'{system} Reply in JSON, with "reasoning" and then "label".',
         user=_show(task, texts),
         reply_type=replies.verdict_type(task.classes),
         reply_tokens=_label_tokens(task) + (50 if brief else 130),
     )
+
+
+def researching(task: Task) -> str:
+    return f"You help a researcher find patterns in labelled texts.\n{_brief(task)}"
+
+
+def show_examples(task: Task, examples: Sequence[Example]) -> str:
+    return "\n\n".join(
+        f"Example {number}\n{_show(task, example.texts)}\nLabel: {example.label}"
+        for number, example in enumerate(examples, 1)
+    )
+
+
+def quoted(text: str) -> str:
+    fence = '"""'
+    return fence + text.replace(fence, "“”") + fence
+
+
+def _length(brief: bool) -> str:
+    return "in one sentence of at most 15 words" if brief else "step by step, in a few sentences"
 
 
 def _brief(task: Task) -> str:
@@ -94,14 +130,10 @@ def _brief(task: Task) -> str:
 
 def _show(task: Task, texts: Sequence[str]) -> str:
     names = task.columns if len(task.columns) > 1 else ["Text"]
-    fence = '"""'
-    return "\n".join(
-        f"{name}: {fence}{text.replace(fence, '“”')}{fence}"
-        for name, text in zip(names, texts, strict=True)
-    )
+    return "\n".join(f"{name}: {quoted(text)}" for name, text in zip(names, texts, strict=True))
 
 
-def _numbered(hypotheses: Sequence[str]) -> str:
+def numbered(hypotheses: Sequence[str]) -> str:
     return "\n".join(f"{number}. {text}" for number, text in enumerate(hypotheses, 1))
 
 

@@ -42,6 +42,33 @@ class Verdict(Reply):
         return {"reasoning": "", "label": text}
 
 
+class Passage(Reply):
+    text: str
+
+    @field_validator("text")
+    @classmethod
+    def _tidy(cls, text: str) -> str:
+        if not any(map(str.isalpha, text)):
+            raise ValueError("it is empty")
+        return text.strip()
+
+
+class Claim(Passage):
+    papers: list[str]
+
+
+class Claims(Reply):
+    hypotheses: list[Claim]
+
+
+class Revisions(Reply):
+    hypotheses: list[Passage]
+
+
+class Repeats(Reply):
+    repeats: list[bool]
+
+
 def _narrowed(base: type[Reply], **fields: Any) -> Any:
     return create_model(base.__name__, __base__=base, **fields)
 
@@ -60,10 +87,31 @@ def judgement_type(classes: tuple[str, ...]) -> Any:
 
 @lru_cache
 def judgements_type(classes: tuple[str, ...], count: int) -> Any:
-    labels = GenericAlias(list, one_of(classes))
-    return _narrowed(Judgements, labels=(labels, Field(min_length=count, max_length=count)))
+    return _narrowed(Judgements, labels=_exactly(one_of(classes), count))
 
 
 @lru_cache
 def verdict_type(classes: tuple[str, ...]) -> Any:
     return _narrowed(Verdict, label=one_of(classes))
+
+
+@lru_cache
+def claims_type(papers: tuple[str, ...], count: int, *, exactly: bool) -> Any:
+    claim = _narrowed(Claim, papers=GenericAlias(list, one_of(papers)))
+    asked = Field(min_length=1, json_schema_extra={"minItems": count, "maxItems": count})
+    length = Field(min_length=count, max_length=count) if exactly else asked
+    return _narrowed(Claims, hypotheses=(GenericAlias(list, claim), length))
+
+
+@lru_cache
+def revisions_type(count: int) -> Any:
+    return _narrowed(Revisions, hypotheses=_exactly(Passage, count))
+
+
+@lru_cache
+def repeats_type(count: int) -> Any:
+    return _narrowed(Repeats, repeats=_exactly(bool, count))
+
+
+def _exactly(item: Any, count: int) -> Any:
+    return GenericAlias(list, item), Field(min_length=count, max_length=count)

@@ -19,6 +19,10 @@ class Settings:
     per_update: int = 10
     alpha: float = 0.5
     wrong_scale: float = 0.8  # of w_hyp; the paper gives none, so this is its authors' code's
+    refine_rounds: int = 6  # N_refine
+    boost: bool = True  # the specificity booster of appendix B.2
+    shots: int = 3
+    ablation_size: int = 100  # validation rows; our choice
     temperature: float = 1e-5
     max_tokens: int = 4000
     judging: str = SEPARATE
@@ -36,6 +40,9 @@ PRESETS = {
         top_k=2,
         pool_size=4,
         per_update=3,
+        refine_rounds=2,
+        boost=False,
+        ablation_size=10,
         brief_reasoning=True,
         test_size=20,
     ),

@@ -2,7 +2,9 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from generation.method.instructions import Instructions
 
 
 @dataclass(frozen=True)
@@ -10,12 +12,22 @@ class Task:
     question: str
     columns: tuple[str, ...]
     classes: tuple[str, ...]
+    instructions: Instructions = field(default_factory=Instructions)
 
 
 @dataclass(frozen=True)
 class Example:
     texts: tuple[str, ...]  # one for each of the task's columns
     label: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A paper's text, or a summary of it."""
+
+    paper: int
+    title: str
+    text: str
 
 
 def stratified_order(labels: Sequence[str], rng: random.Random) -> list[int]:

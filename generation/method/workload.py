@@ -1,57 +1,103 @@
 """How many calls of what size a run should make."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from generation.method import prompts
+from generation.method import paper_prompts, prompts
+from generation.method.catalogue import Method
 from generation.method.settings import PACKED, Settings
-from generation.method.task import Example, Task
+from generation.method.task import Example, Reading, Task
 from hypoweb.llm.protocol import Request, Workload
 
 # The share of training rows that enter the wrong pool. It depends on the model and the data.
 USUAL_POOL_SHARE = 0.45
-STAND_IN = "x" * 4 * prompts.TOKENS_PER_HYPOTHESIS
+TOKENS_PER_WORD = 1.65  # in research papers, as `Request.prompt_tokens` counts them
+HYPOTHESIS = "x" * 4 * prompts.TOKENS_PER_HYPOTHESIS
+SUMMARY = Reading(0, "x" * 80, "x" * 4 * paper_prompts.SUMMARY_TOKENS)
 
 
-def training(
-    task: Task,
-    typical: Example,
-    rows: int,
-    settings: Settings,
-    pool_share: float,
-) -> list[Workload]:
-    """With a `pool_share` of 1, the most calls that training can need."""
-    first, new = min(settings.initial_rows, rows), settings.per_update
-    updates = int((rows - first) * pool_share / settings.pool_size)
-    bank = min(settings.bank_size, new * (updates + 1))
+@dataclass(frozen=True)
+class Forecast:
+    task: Task
+    typical: Example
+    settings: Settings
 
-    def judging(count: int, rows_together: int, hypotheses: int) -> Workload:
+    def reading(self, word_counts: Sequence[int], window_tokens: int) -> list[Workload]:
+        empty = paper_prompts.summarise(self.task, SUMMARY.title, "")
+        room = max(100, 0.8 * (window_tokens - empty.reply_tokens) - empty.prompt_tokens)
+        parts = [math.ceil(words * TOKENS_PER_WORD / room) for words in word_counts]
+        merged = [count for count in parts if count > 1]
+        calls = sum(parts) + len(merged)
+        tokens = sum(word_counts) * TOKENS_PER_WORD + sum(merged) * empty.reply_tokens
+        each = empty.prompt_tokens + round(tokens / max(1, calls))
+        return [replace(_work(empty, calls, calls), prompt_tokens=each)]
+
+    def generating(
+        self, method: Method, rows: int, papers: int, pool_share: float
+    ) -> Iterator[Workload]:
+        """With a `pool_share` of 1, the most calls that it can need in a large enough window."""
+        task, size, summaries = self.task, self.settings.bank_size, [SUMMARY] * papers
+        if method.unaided:
+            yield _work(prompts.propose_unaided(task, size), 1, 1)
+        if method.from_papers:
+            yield _work(paper_prompts.propose(task, summaries, (), size), 1, 1)
+            yield _work(paper_prompts.boost(task, HYPOTHESIS), size * self.settings.boost, size)
+        if method.trains:
+            yield from self._training(rows, summaries if method.refines else [], pool_share)
+        if method.trains and method.from_papers:
+            halfway = paper_prompts.find_repeats(task, [HYPOTHESIS] * (size // 2), HYPOTHESIS)
+            yield _work(halfway, 2 * (size - 1), size - 1)
+        if method.unaided or method.from_papers:
+            first = min(self.settings.initial_rows, rows)
+            yield self._judging(first, first, size - size // 2 * method.trains)
+
+    def inferring(self, rows: int, hypotheses: int, times: int = 1) -> Workload:
+        brief, bank = self.settings.brief_reasoning, [HYPOTHESIS] * hypotheses
+        request = prompts.infer(self.task, self.typical.texts, bank, brief=brief)
+        return _work(request, rows * times, rows)
+
+    def predicting(self, rows: int, shots: int) -> Workload:
+        brief, shown = self.settings.brief_reasoning, [self.typical] * shots
+        return _work(prompts.predict(self.task, self.typical.texts, shown, brief=brief), rows, rows)
+
+    def _training(
+        self, rows: int, summaries: list[Reading], pool_share: float
+    ) -> Iterator[Workload]:
+        task, settings = self.task, self.settings
+        first, new = min(settings.initial_rows, rows), settings.per_update
+        updates = int((rows - first) * pool_share / settings.pool_size)
+        bank = min(settings.bank_size, new * (updates + 1))
+        pool = [self.typical] * settings.pool_size
+        for times, examples in ((1, [self.typical] * first), (updates, pool)):
+            if summaries:
+                yield _work(paper_prompts.propose(task, summaries, examples, new), times, 1)
+            else:
+                yield _work(prompts.propose(task, examples, new), times, 1)
+            yield self._judging(times * len(examples), len(examples), new)
+        if summaries:
+            texts, even = [HYPOTHESIS] * new, settings.refine_rounds // 2
+            odd = settings.refine_rounds - even
+            yield _work(paper_prompts.refine_on_data(task, texts, pool), updates * odd, 1)
+            yield _work(paper_prompts.refine_on_papers(task, texts, summaries), updates * even, 1)
         if settings.judging == PACKED:
-            packed = prompts.judge_all(task, typical.texts, [STAND_IN] * hypotheses)
-            return _work(packed, count, rows_together)
-        request = prompts.judge(task, typical.texts, STAND_IN)
+            yield self._judging(rows - first, settings.pool_size // 2, bank)
+        else:
+            yield self._judging(rows - first, 1, min(settings.top_k, bank))
+
+    def _judging(self, rows: int, rows_together: int, hypotheses: int) -> Workload:
+        texts = self.typical.texts
+        if self.settings.judging == PACKED:
+            packed = prompts.judge_all(self.task, texts, [HYPOTHESIS] * hypotheses)
+            return _work(packed, rows, rows_together)
         # A text is read once, however many hypotheses follow it.
-        text = sum(map(len, typical.texts)) * (hypotheses - 1) // hypotheses
-        return _work(request, count * hypotheses, rows_together * hypotheses, text)
-
-    def growing(times: int, examples: int) -> Sequence[Workload]:
-        proposing = _work(prompts.propose(task, [typical] * examples, new), times, 1)
-        return proposing, judging(times * examples, examples, new)
-
-    if settings.judging == PACKED:
-        visiting = judging(rows - first, max(1, settings.pool_size // 2), bank)
-    else:
-        visiting = judging(rows - first, 1, min(settings.top_k, bank))
-    return [*growing(1, first), visiting, *growing(updates, settings.pool_size)]
-
-
-def evaluation(task: Task, typical: Example, rows: int, settings: Settings) -> list[Workload]:
-    bank = [STAND_IN] * settings.bank_size
-    request = prompts.infer(task, typical.texts, bank, brief=settings.brief_reasoning)
-    return [_work(request, rows, rows)]
+        shared = sum(map(len, texts)) * (hypotheses - 1) // hypotheses
+        request = prompts.judge(self.task, texts, HYPOTHESIS)
+        return _work(request, rows * hypotheses, rows_together * hypotheses, shared)
 
 
 def _work(request: Request, calls: int, together: int, shared_characters: int = 0) -> Workload:
     shared = (len(request.system) + shared_characters) // 4 if together > 1 else 0
     return Workload(
-        request.purpose, calls, together, request.prompt_tokens, request.reply_tokens, shared
+        request.purpose, calls, max(1, together), request.prompt_tokens, request.reply_tokens, shared
     )

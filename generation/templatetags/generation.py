@@ -3,7 +3,7 @@ from typing import Any
 
 from django import template
 
-from generation.models import Run
+from generation.models import Comparison, Run
 from hypoweb.llm.choices import endpoints_for
 
 register = template.Library()
@@ -20,8 +20,8 @@ def generation_overview(context: template.Context) -> dict[str, Any]:
         "project": project,
         "may_research": context["may_research"],
         "datasets": project.datasets.all(),
-        "runs": runs.listed()[:RECENT_RUNS],
-        "more_runs": runs.count() > RECENT_RUNS,
+        "runs": runs.filter(comparison=None).listed()[:RECENT_RUNS],
+        "comparisons": Comparison.objects.filter(dataset__project=project).select_related("dataset"),
         "endpoint": endpoints_for(project)[0],
     }
 
@@ -29,3 +29,8 @@ def generation_overview(context: template.Context) -> dict[str, Any]:
 @register.filter
 def beside(texts: Sequence[str], columns: Sequence[str]) -> list[tuple[str, str]]:
     return list(zip(columns, texts, strict=True))
+
+
+@register.filter
+def at(cells: dict[str, Any], key: str) -> Any:
+    return cells[key]

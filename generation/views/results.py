@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 
 from generation import results
 from generation.datasets.recipe import SPLITS
-from generation.forms.runs import RunForm
+from generation.forms.settings import SettingsForm
 from generation.models import Run
 from hypoweb.projects.access import MemberRequest, for_role
 from hypoweb.projects.models import Project, Role
@@ -45,7 +45,7 @@ def result_context(run: Run) -> dict[str, object]:
         "predictions": run.predictions.select_related("example")[:SHOWN_PREDICTIONS],
         "prediction_count": run.predictions.count(),
         "exports": list(EXPORTS),
-        "settings": [(f.label, run.options[f.name]) for f in RunForm([]) if f.name in run.options],
+        "settings": [(f.label, run.options[f.name]) for f in SettingsForm() if f.name in run.options],
     }
 
 

@@ -71,6 +71,14 @@ class Reporter:
                 raise Interrupted
             yield
 
+    def finish(self) -> None:
+        """Called inside `saving`, this ends the job in the same transaction as its result."""
+        self.end(Status.FINISHED, "Finished.", progress=1, stage="")
+
+    def end(self, status: Status, line: str, **fields: Any) -> None:
+        if self.row().update(status=status, **self._state() | fields):
+            self.job.log.create(text=line)
+
     @contextmanager
     def watching(self) -> Iterator[None]:
         """From a thread, keep the lease, save progress and watch for cancellation."""
@@ -83,7 +91,7 @@ class Reporter:
             done.set()
             thread.join()
 
-    def state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, Any]:
         return {
             "stage": self.job.stage,
             "progress": self.job.progress,
@@ -92,7 +100,7 @@ class Reporter:
         }
 
     def _renew(self) -> bool:
-        return bool(self.row().update(lease_expires_at=new_lease(), **self.state()))
+        return bool(self.row().update(lease_expires_at=new_lease(), **self._state()))
 
     def _watch(self, done: threading.Event) -> None:
         echoed, next_echo = "", 0.0

@@ -2,7 +2,6 @@
 
 import logging
 import uuid
-from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
@@ -46,26 +45,21 @@ def _attempt(reporter: Reporter) -> None:
             import_string(settings.JOB_KINDS[job.kind])(reporter)
     except Interrupted:
         line = "Interrupted. The job goes on when a worker is next running."
-        _end(reporter, Status.QUEUED, line, lease_expires_at=timezone.now())
+        reporter.end(Status.QUEUED, line, lease_expires_at=timezone.now())
     except Cancelled:
-        _end(reporter, Status.CANCELLED, "Cancelled.")
+        reporter.end(Status.CANCELLED, "Cancelled.")
     except KeyboardInterrupt:
         # Not requeued: the site must not go on spending on a command that its user stopped.
-        _end(reporter, Status.CANCELLED, "Cancelled with Ctrl-C.")
+        reporter.end(Status.CANCELLED, "Cancelled with Ctrl-C.")
         raise
     except HypowebError as error:
-        _end(reporter, Status.FAILED, f"Stopped: {error}", error=str(error))
+        reporter.end(Status.FAILED, f"Stopped: {error}", error=str(error))
     except Exception as error:
         logger.exception("Job %s failed", job.pk)
         message = (
             f"Hypoweb met an unexpected {type(error).__name__}; the server's output has the "
             "details. Nothing paid for is lost, and the job can be resumed."
         )
-        _end(reporter, Status.FAILED, f"Stopped: {message}", error=message)
+        reporter.end(Status.FAILED, f"Stopped: {message}", error=message)
     else:
-        _end(reporter, Status.FINISHED, "Finished.", progress=1, stage="")
-
-
-def _end(reporter: Reporter, status: Status, line: str, **fields: Any) -> None:
-    if reporter.row().update(status=status, **reporter.state() | fields):
-        reporter.job.log.create(text=line)
+        reporter.finish()

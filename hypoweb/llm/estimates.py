@@ -34,35 +34,41 @@ SERVER_SPEED = Speed(0.5, 5000, 60)
 
 @dataclass(frozen=True)
 class Estimate:
-    calls: int
-    prompt_tokens: int
-    cost_nanousd: int | None
-    seconds: float
-    timed: bool  # the time rests on this endpoint's earlier calls
+    calls: int = 0
+    prompt_tokens: int = 0
+    cost_nanousd: int | None = 0
+    seconds: float = 0
+    timed: bool = False  # some of the time rests on an endpoint's earlier calls
+
+    def __add__(self, other: "Estimate") -> "Estimate":
+        costs = (self.cost_nanousd, other.cost_nanousd)
+        return Estimate(
+            self.calls + other.calls,
+            self.prompt_tokens + other.prompt_tokens,
+            None if None in costs else sum(filter(None, costs)),
+            self.seconds + other.seconds,
+            self.timed or other.timed,
+        )
 
 
-def estimate(
-    workloads: Sequence[Workload], endpoint: Endpoint, concurrency: int | None = None
-) -> Estimate:
-    speed = EMBEDDED_SPEED if endpoint.embedded else SERVER_SPEED
-    scales, limit = _scales(endpoint, speed), concurrency or endpoint.concurrency
-    seconds = 0.0
-    for work in workloads:
-        each = speed.first_guess(work)
-        if work.purpose in scales:
-            each = scales[work.purpose] * speed.seconds(work.prompt_tokens, work.reply_tokens)
-        seconds += each * work.calls / work.together * math.ceil(work.together / limit)
-    tokens = Tokens(
-        prompt=sum(work.calls * work.prompt_tokens for work in workloads),
-        completion=sum(work.calls * work.reply_tokens for work in workloads),
-    )
-    return Estimate(
-        sum(work.calls for work in workloads),
-        tokens.prompt,
-        endpoint.cost_nanousd(tokens),
-        seconds,
-        timed=any(work.purpose in scales for work in workloads),
-    )
+class Estimator:
+    def __init__(self, endpoint: Endpoint, concurrency: int | None = None) -> None:
+        self._endpoint = endpoint
+        self._speed = EMBEDDED_SPEED if endpoint.embedded else SERVER_SPEED
+        self._scales = _scales(endpoint, self._speed)
+        self._limit = 1 if endpoint.embedded else concurrency or endpoint.concurrency
+
+    def __call__(self, workloads: Sequence[Workload]) -> Estimate:
+        return sum((self._one(work) for work in workloads if work.calls), Estimate())
+
+    def _one(self, work: Workload) -> Estimate:
+        each = self._speed.first_guess(work)
+        if scale := self._scales.get(work.purpose):
+            each = scale * self._speed.seconds(work.prompt_tokens, work.reply_tokens)
+        waves = work.calls / work.together * math.ceil(work.together / self._limit)
+        tokens = Tokens(work.calls * work.prompt_tokens, work.calls * work.reply_tokens)
+        cost = self._endpoint.cost_nanousd(tokens)
+        return Estimate(work.calls, tokens.prompt, cost, each * waves, timed=bool(scale))
 
 
 def _scales(endpoint: Endpoint, speed: Speed) -> dict[str, float]:

@@ -1,11 +1,13 @@
 """The one way to a model: replay what is stored, send the rest, and store it before use."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import Self
 
 from hypoweb.jobs.reporter import Reporter
 from hypoweb.llm.attempts import Attempt, Backend, Outcome
-from hypoweb.llm.dispatch import Dispatch
+from hypoweb.llm.claims import claiming
+from hypoweb.llm.dispatch import POLL_SECONDS, Dispatch
 from hypoweb.llm.ledger import Entry, Ledger, Values
 from hypoweb.llm.models import Endpoint, Meter
 from hypoweb.llm.prompts import Prompt, Sampling, build_prompt, room_for_reply
@@ -58,21 +60,27 @@ class Gateway:
     def ask(
         self, requests: Sequence[Request[R]], on_progress: Callable[[int], None] | None = None
     ) -> list[R | None]:
-        self._reporter.check()
         prompts = [self._prompt(request) for request in requests]
-        distinct = {prompt.key: prompt for prompt in prompts}
-        values = self._ledger.replay(distinct.values())
-        unsettled = [prompt for key, prompt in distinct.items() if key not in values]
-        values |= self._refuse([prompt for prompt in unsettled if not self.fits(prompt.request)])
-        unsent = [prompt for prompt in unsettled if prompt.key not in values]
+        pending = {prompt.key: prompt for prompt in prompts}
+        values: Values = {}
 
         def report(settled: Values) -> None:
             if on_progress:
-                on_progress(len(prompts) - len(unsent) + len(settled))
+                on_progress(len(prompts) - len(pending) + len(settled))
 
-        if unsent:
-            report({})
-            values |= self._send(unsent, report)
+        while pending:
+            self._reporter.check()
+            # Claimed before looking for stored replies, or one could arrive in between.
+            with claiming(self._reporter.job.project_id, pending) as mine:
+                values |= self._ledger.replay([pending[key] for key in mine])
+                unsettled = [pending[key] for key in mine if key not in values]
+                values |= self._refuse([p for p in unsettled if not self.fits(p.request)])
+                pending = {key: prompt for key, prompt in pending.items() if key not in values}
+                if unsent := [prompt for prompt in unsettled if prompt.key in pending]:
+                    values |= self._send(unsent, report)
+            pending = {key: prompt for key, prompt in pending.items() if key not in values}
+            if not mine:
+                time.sleep(POLL_SECONDS)
         return [
             None
             if values[prompt.key] is None
@@ -98,6 +106,7 @@ class Gateway:
                 f"{self._endpoint} was removed from the project. Add it again and start a new "
                 "run, which will reuse the replies that are stored."
             )
+        report({})
         if not self._prepared:
             self._backend.prepare(self._reporter)
             self._reporter.start_pacing()

@@ -126,6 +126,9 @@ class Meter(models.Model):
 
     objects = MeterQuerySet.as_manager()
 
+    class Meta:
+        ordering = ["pk"]
+
     def __str__(self) -> str:
         return f"{self.job} on {self.model}"
 

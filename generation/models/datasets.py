@@ -1,12 +1,8 @@
-from typing import Any, Self
-
 from django.db import models
 from django.urls import reverse
 
-from generation.datasets.recipe import POOL, SPLITS, TRAIN
-from generation.method.settings import Settings
+from generation.datasets.recipe import POOL, SPLITS, TRAIN, wording
 from generation.method.task import Task
-from hypoweb.jobs.models import Job
 from hypoweb.projects.models import Project
 
 FILE_ROLES = {POOL: "Divide at random"} | SPLITS | {TRAIN: "Train only"}
@@ -86,72 +82,7 @@ class Example(models.Model):
     def __str__(self) -> str:
         return f"{self.file}, row {self.row}"
 
-
-class RunQuerySet(models.QuerySet):
-    def listed(self) -> Self:
-        return self.select_related("job", "dataset").prefetch_related("job__meters")
-
-
-class Run(models.Model):
-    dataset = models.ForeignKey(Dataset, models.RESTRICT, related_name="runs")
-    job = models.OneToOneField(Job, models.CASCADE, related_name="run")
-    method = models.CharField(max_length=30, choices={"hypogenic": "HypoGeniC"})
-    options = models.JSONField()
-    scores = models.JSONField(default=dict)  # by split, once the run has finished
-
-    objects = RunQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["-pk"]
-
-    def __str__(self) -> str:
-        return f"Run {self.pk}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("run", args=[self.dataset.project_id, self.pk])
-
     @property
-    def settings(self) -> Settings:
-        return Settings(**self.options)
-
-    @property
-    def bank(self) -> list[dict[str, Any]]:
-        """The hypotheses as they stand, the most accurate first."""
-        latest = self.rounds.last()
-        return latest.hypotheses if latest else []
-
-
-class Round(models.Model):
-    """The bank from one update up to the next. The last round holds the run's result."""
-
-    run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")
-    number = models.PositiveIntegerField()
-    first_step = models.PositiveIntegerField()
-    last_step = models.PositiveIntegerField()
-    hypotheses = models.JSONField()  # each a `hypogenic.Hypothesis`
-
-    class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["run", "number"], name="each_round_once")]
-
-    def __str__(self) -> str:
-        return f"{self.run}, round {self.number}"
-
-
-class Prediction(models.Model):
-    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions")
-    example = models.ForeignKey(Example, models.RESTRICT, related_name="+")
-    label = models.TextField(null=True)  # noqa: DJ001 - no answer is not an empty answer
-    reasoning = models.TextField(blank=True)
-    request_key = models.CharField(max_length=64)
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["run", "example"], name="one_prediction")]
-
-    def __str__(self) -> str:
-        return f"{self.run} on {self.example}"
-
-    @property
-    def correct(self) -> bool:
-        return self.label == self.example.label
+    def unit(self) -> str | tuple[str, ...]:
+        """Equal for rows that are not independent evidence."""
+        return self.group or wording(self.texts)

@@ -1,0 +1,118 @@
+"""A comparison's table, in the shape of Table 1 of Literature Meets Data."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from statistics import mean, stdev
+
+from generation.datasets.recipe import OOD, TEST
+from generation.method import paired
+from generation.method.catalogue import FEW_SHOT, METHODS
+from generation.models import Comparison, Example, Prediction, Run
+
+
+@dataclass
+class Cell:
+    """One method on one split, over the seeds that have finished."""
+
+    accuracies: list[float]
+    macro_f1s: list[float]
+    unanswered: int
+    difference: paired.Difference | None = None  # from few-shot, once both have every seed
+    p_holm: float | None = None
+
+    @property
+    def accuracy(self) -> float:
+        return mean(self.accuracies)
+
+    @property
+    def accuracy_sd(self) -> float | None:
+        return stdev(self.accuracies) if len(self.accuracies) > 1 else None
+
+    @property
+    def macro_f1(self) -> float:
+        return mean(self.macro_f1s)
+
+
+@dataclass
+class Line:
+    model: str  # the one that labels the held-out rows
+    method: str
+    variant: str
+    runs: list[Run] = field(default_factory=list)
+    cells: dict[str, Cell | None] = field(default_factory=dict)
+
+    @property
+    def finished(self) -> list[Run]:
+        return [run for run in self.runs if run.scores]
+
+
+def table(comparison: Comparison) -> list[Line]:
+    runs = list(comparison.runs.listed().select_related("given", "prompt_set").order_by("pk"))
+    lines = _lines(runs)
+    splits = [split for split in (TEST, OOD) if split in comparison.dataset.sizes]
+    for line in lines:
+        for split in splits:
+            scores = [run.scores[split] for run in line.finished]
+            cell = Cell(
+                [s["accuracy"] for s in scores],
+                [s["macro_f1"] for s in scores],
+                sum(s["unanswered"] for s in scores),
+            )
+            line.cells[split] = cell if scores else None
+    if not any(run.job.active for run in runs):
+        for split in splits:
+            _test_against_few_shot(comparison, lines, split)
+    return lines
+
+
+def _lines(runs: list[Run]) -> list[Line]:
+    sizes = {run.settings.bank_size for run in runs if METHODS[run.method].generates}
+    testers = {m.endpoint: m for run in runs for m in list(run.job.meters.all())[-1:]}
+    names = [endpoint.name for endpoint in testers]
+    titles = {e: e.name if names.count(e.name) == 1 else f"{e.name} ({e.pk})" for e in testers}
+    lines: dict[Hashable, Line] = {}
+    for tester, title in titles.items():
+        for run in sorted(runs, key=lambda run: list(METHODS).index(run.method)):
+            endpoints = [meter.endpoint for meter in run.job.meters.all()]
+            # TF-IDF uses no model, so it stands under each.
+            if endpoints[-1:] not in ([], [tester]):
+                continue
+            size = run.settings.bank_size if METHODS[run.method].generates else None
+            parts = [
+                run.given and str(run.given),
+                len(endpoints) > 1 and f"bank by {titles[endpoints[0]]}",
+                len(sizes) > 1 and size and f"bank of {size}",
+                run.prompt_set and f"prompts: {run.prompt_set}",
+            ]
+            line = Line(title, run.method_label, "; ".join(map(str, filter(None, parts))))
+            key = (tester, run.method, run.given, tuple(endpoints), size, run.prompt_set)
+            lines.setdefault(key, line).runs.append(run)
+    return list(lines.values())
+
+
+def _test_against_few_shot(comparison: Comparison, lines: list[Line], split: str) -> None:
+    """Holm's correction covers every line of the table, within one split."""
+    scored = Prediction.objects.filter(run__comparison=comparison, example__split=split)
+    examples = Example.objects.filter(pk__in=scored.values("example"))
+    truth = {example.pk: (example.label, example.unit) for example in examples}
+    right: dict[int, dict[int, bool]] = {}
+    for run, example, label in scored.values_list("run", "example", "label").iterator():
+        right.setdefault(run, {})[example] = label == truth[example][0]
+
+    def changes(line: Line, baseline: Line) -> Iterator[tuple[Hashable, int]]:
+        by_seed = {run.settings.seed: right[run.pk] for run in baseline.runs}
+        for run in line.runs:
+            theirs = by_seed[run.settings.seed]
+            for example, correct in right[run.pk].items():
+                yield truth[example][1], correct - theirs[example]
+
+    complete = [line for line in lines if line.finished == line.runs]
+    baselines = {line.model: line for line in complete if line.runs[0].method == FEW_SHOT}
+    tested = []
+    for line in complete:
+        baseline, cell = baselines.get(line.model), line.cells[split]
+        if cell and baseline and baseline is not line:
+            cell.difference = paired.difference(changes(line, baseline))
+            tested.append((cell, cell.difference.p))
+    for (cell, _), adjusted in zip(tested, paired.holm([p for _, p in tested]), strict=True):
+        cell.p_holm = adjusted

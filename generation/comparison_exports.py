@@ -1,0 +1,76 @@
+"""A comparison's table as CSV and LaTeX."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from generation.comparing import Cell, Line
+from generation.datasets.recipe import SPLITS
+from hypoweb.tabular import write_csv
+
+COLUMNS = (
+    *("model", "method", "variant", "split", "seeds", "accuracy", "accuracy_sd", "macro_f1"),
+    *("unanswered", "difference", "low", "high", "p", "p_holm"),
+)
+ESCAPES = {character: "\\" + character for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+
+
+def as_csv(lines: list[Line]) -> bytes:
+    def rows() -> Iterator[list[object]]:
+        for line in lines:
+            for split, cell in line.cells.items():
+                figures: list[object] = []
+                if cell:
+                    figures = [cell.accuracy, cell.accuracy_sd, cell.macro_f1, cell.unanswered]
+                if cell and (found := cell.difference):
+                    figures += [found.value, *(found.ci or (None, None)), found.p, cell.p_holm]
+                row = [line.model, line.method, line.variant, split, len(line.finished), *figures]
+                yield row + [None] * (len(COLUMNS) - len(row))
+
+    return write_csv(COLUMNS, rows())
+
+
+def as_latex(lines: list[Line]) -> bytes:
+    splits, seeds = list(lines[0].cells), len(lines[0].runs)
+    rows = [
+        r"% Needs \usepackage{booktabs}",
+        r"\begin{table*}",
+        r"\centering",
+        rf"\begin{{tabular}}{{l{'rrrr' * len(splits)}}}",
+        r"\toprule",
+        "".join(rf" & \multicolumn{{4}}{{c}}{{{SPLITS[split]}}}" for split in splits) + r" \\",
+        "Method" + r" & Accuracy & F1 & $\Delta$ & $p$" * len(splits) + r" \\",
+    ]
+    for model, its_lines in groupby(lines, key=lambda line: line.model):
+        heading = rf"\multicolumn{{{1 + 4 * len(splits)}}}{{l}}{{\textit{{{_escape(model)}}}}} \\"
+        rows += [r"\midrule", heading]
+        for line in its_lines:
+            name = f"{line.method} ({line.variant})" if line.variant else line.method
+            if len(line.finished) < seeds:
+                name += f", {len(line.finished)} of {seeds} seeds"
+            figures = [figure for cell in line.cells.values() for figure in _figures(cell)]
+            rows.append(" & ".join([_escape(name), *figures]) + r" \\")
+    caption = (
+        rf"\caption{{Accuracy and macro-F1 in percent, as means over {seeds} "
+        rf"seed{'s' * (seeds > 1)}. $\Delta$ is the gain in accuracy over few-shot on the same "
+        r"rows, and $p$ is from a paired sign-flip test, Holm-adjusted within each split.}"
+    )
+    return "\n".join([*rows, r"\bottomrule", r"\end{tabular}", caption, "\\end{table*}\n"]).encode()
+
+
+def _figures(cell: Cell | None) -> list[str]:
+    figures = [f"{100 * cell.accuracy:.1f}", f"{100 * cell.macro_f1:.1f}"] if cell else []
+    if cell and cell.difference and cell.p_holm is not None:
+        p = "$<$0.001" if cell.p_holm < 0.001 else f"{cell.p_holm:.3f}"
+        figures += [f"${100 * cell.difference.value:+.1f}$", p]
+    return figures + ["--"] * (4 - len(figures))
+
+
+def _escape(text: str) -> str:
+    return "".join(ESCAPES.get(character, character) for character in " ".join(text.split()))

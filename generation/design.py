@@ -1,0 +1,83 @@
+"""Everything that decides a run's result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from generation.datasets.recipe import VALIDATION
+from generation.method.catalogue import ABLATION, HYPOGENIC, METHODS, Method
+from generation.method.settings import Settings
+from generation.method.task import Task
+from generation.models import Bank, Dataset, EditedSummary, PromptSet, Run
+from hypoweb.errors import InputError
+from hypoweb.llm.models import Endpoint
+from hypoweb.papers.models import Paper
+
+
+@dataclass(frozen=True)
+class Design:
+    dataset: Dataset
+    settings: Settings
+    endpoints: tuple[Endpoint, ...]  # the first makes the bank, and the last tests it
+    method_name: str = HYPOGENIC
+    papers: tuple[tuple[Paper, str], ...] = ()  # each with a person's summary, if there is one
+    given: Bank | None = None
+    prompt_set: PromptSet | None = None
+
+    @property
+    def method(self) -> Method:
+        return METHODS[self.method_name]
+
+    @property
+    def task(self) -> Task:
+        task = self.dataset.task
+        return replace(task, instructions=self.prompt_set.instructions) if self.prompt_set else task
+
+
+def compose(
+    dataset: Dataset,
+    settings: Settings,
+    endpoint: Endpoint,
+    method_name: str = HYPOGENIC,
+    *,
+    tester: Endpoint | None = None,
+    papers: Sequence[Paper] = (),
+    given: Bank | None = None,
+    prompt_set: PromptSet | None = None,
+) -> Design:
+    """Keeps only what the method uses, so that equal runs have equal designs."""
+    method, tester = METHODS[method_name], tester or endpoint
+    if method.uses_papers and not papers:
+        raise InputError(f"{method.label} needs at least one paper with an abstract or a full text.")
+    if method.takes_bank and not given:
+        raise InputError(f"“{method.label}” needs a bank. Choose one, or paste one first.")
+    if method_name == ABLATION and given and len(given.hypotheses) < 2:
+        raise InputError("Ablation needs a bank of at least two hypotheses.")
+    if method_name == ABLATION and VALIDATION not in dataset.sizes:
+        raise InputError("Ablation needs validation rows. Change the dataset's choices to add some.")
+
+    papers = sorted(set(papers), key=lambda paper: paper.pk) if method.uses_papers else []
+    edits = EditedSummary.objects.filter(paper__in=papers, question=dataset.question)
+    summaries = dict(edits.values_list("paper", "text"))
+    endpoints = dict.fromkeys([endpoint] * method.generates + [tester] * method.uses_model)
+    return Design(
+        dataset,
+        settings,
+        tuple(endpoints),
+        method_name,
+        tuple((paper, summaries.get(paper.pk, "")) for paper in papers),
+        given if method.takes_bank else None,
+        prompt_set if method.generates or method.takes_bank else None,
+    )
+
+
+def design_of(run: Run) -> Design:
+    sources = run.sources.select_related("paper").defer("paper__sections")
+    return Design(
+        run.dataset,
+        run.settings,
+        tuple(meter.endpoint for meter in run.job.meters.all()),
+        run.method,
+        tuple((source.paper, source.summary if source.edited else "") for source in sources),
+        run.given,
+        run.prompt_set,
+    )

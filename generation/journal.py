@@ -1,0 +1,59 @@
+"""Stores what a method reports as it runs. A resumed run reports it all again."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from generation.method.hypogenic import State
+from generation.models import Run
+from generation.planning import Plan
+from hypoweb.jobs.reporter import Reporter
+
+READING, GENERATING, TESTING = range(3)
+
+
+class RunJournal:
+    def __init__(self, run: Run, reporter: Reporter, plan: Plan) -> None:
+        self._run, self._reporter = run, reporter
+        self._rows = plan.sizes["train"]
+        self._seconds = [plan.reading.seconds, plan.generating.seconds, plan.testing.seconds]
+        self._logged = set(run.job.log.values_list("text", flat=True))
+        self._first_steps: dict[int, int] = {}
+        self._steps = 0
+
+    def log(self, text: str) -> None:
+        if text not in self._logged:
+            self._logged.add(text)
+            self._reporter.log(text)
+
+    def progress(self, stage: int, text: str, share: float = 0) -> None:
+        """`share` is of that stage."""
+        done = sum(self._seconds[:stage]) + share * self._seconds[stage]
+        self._reporter.progress(text, done / (sum(self._seconds) or 1))
+
+    def step(self, title: str, notes: Sequence[tuple[str, str]], update: int | None = None) -> None:
+        fields = {"title": title, "notes": list(notes), "update": update}
+        with self._reporter.saving():
+            self._run.steps.update_or_create(position=self._steps, defaults=fields)
+        self._steps += 1
+        self._reporter.progress(title if update is None else f"Update {update}. {title}")
+
+    def state(self, state: State) -> None:
+        first_step = self._first_steps.setdefault(state.round, state.step)
+        fields = {
+            "first_step": first_step,
+            "last_step": state.step,
+            "hypotheses": [asdict(hypothesis) for hypothesis in state.bank],
+        }
+        with self._reporter.saving():
+            self._run.rounds.update_or_create(number=state.round, defaults=fields)
+        if state.step == first_step:
+            new = sum(hypothesis.round == state.round for hypothesis in state.bank)
+            event = f"Update {state.round}" if state.round else "First bank"
+            self.log(f"{event}, at row {state.step}: {new} of {len(state.bank)} hypotheses are new.")
+        text = f"Training: row {state.step:,} of {self._rows:,}"
+        self.progress(GENERATING, text, state.step / self._rows)
+
+    def drop_leftovers(self) -> None:
+        """An earlier attempt may have gone further, if the endpoint's model has since changed."""
+        self._run.rounds.exclude(number__in=self._first_steps).delete()
+        self._run.steps.filter(position__gte=self._steps).delete()

@@ -1,0 +1,105 @@
+"""A dataset from a command's flags."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from generation.actions import datasets
+from generation.datasets import labels
+from generation.datasets.recipe import OOD, POOL, SKIP, SPLITS, TEST, VALIDATION, Recipe
+from generation.management import reading
+from generation.models import Dataset
+from hypoweb.errors import InputError
+from hypoweb.projects.models import Project
+
+ROLES = (*SPLITS, POOL, SKIP)
+
+
+def pair(text: str) -> tuple[str, str]:
+    value, equals, meaning = text.rpartition("=")
+    if not equals or not meaning.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} needs the form VALUE=...")
+    return value.strip(), meaning.strip()
+
+
+def add_dataset_arguments(parser: CommandParser) -> None:
+    reading.add_file_arguments(parser)
+    add = parser.add_argument
+    several: dict[str, Any] = {"action": "append", "default": []}
+    add("--text", required=True, metavar="COL", help="a column of text; repeatable", **several)
+    add("--question", required=True, metavar="Q", help="what you want to find out")
+    add("--test", type=Path, metavar="FILE", help="default: a share of DATA", **several)
+    add("--ood", type=Path, metavar="FILE", help="out-of-distribution rows", **several)
+    add("--validation", type=Path, metavar="FILE", help="default: a share of DATA", **several)
+    add("--group", default="", metavar="COL", help="rows that share a value stay in one split")
+    add("--split-by", default="", metavar="COL", help="the column that --split refers to")
+    add(
+        "--split",
+        type=pair,
+        metavar="VALUE=ROLE",
+        help=f"ROLE is one of {', '.join(ROLES)}; the VALUE * stands for all others",
+        **several,
+    )
+    add(
+        "--class",
+        type=pair,
+        dest="names",
+        metavar="VALUE=NAME",
+        help="as in 1=stress",
+        **several,
+    )
+    add(
+        "--collapse-spaces", action="store_true", help="make line breaks and runs of spaces one"
+    )
+    add("--drop-repeats", action="store_true", help="leave out held-out texts also in training")
+
+
+def dataset_from(options: argparse.Namespace, project: Project, train_rows: int, warn: Callable[[str], None]) -> Dataset:
+    roles = {value: role.lower() for value, role in options.split}
+    if bool(roles) != bool(options.split_by):
+        raise InputError("--split-by COL and --split VALUE=ROLE go together.")
+    if unknown := set(roles.values()) - set(ROLES):
+        raise InputError(f"--split takes a role of {', '.join(ROLES)}, not {min(unknown)}.")
+    others = roles.pop("*", POOL)
+    recipe = Recipe(
+        text_columns=options.text,
+        label_column=options.label,
+        class_names=dict(options.names),
+        group_column=options.group,
+        split_column=options.split_by,
+        split_values=roles,
+        other_values=others,
+        seed=options.seed,
+        train_rows=train_rows,
+        test_rows=options.test_size,
+        collapse_spaces=options.collapse_spaces,
+        drop_repeats=options.drop_repeats,
+    )
+    columns = [*options.text, options.label, *filter(None, [options.group, options.split_by])]
+    paths = {
+        POOL: [options.data],
+        VALIDATION: options.validation,
+        TEST: options.test,
+        OOD: options.ood,
+    }
+    uploads = [
+        reading.read(path, options, columns, warn, role)
+        for role in paths
+        for path in paths[role]
+    ]
+    dataset = datasets.find_or_create(project, uploads, recipe, question=options.question)
+
+    values = {labels.identity(found["value"]) for found in dataset.classes}
+    for value in recipe.class_names:
+        if labels.identity(value) not in values:
+            raise InputError(f"--class names “{value}”, which is not a class of the label.")
+    for gone in dataset.report["left_out"]:
+        warn(
+            f"{gone['file']}: left out {len(gone['rows']):,} of its rows. {gone['reason']}."
+        )
+    for warning in dataset.report["warnings"]:
+        warn(warning)
+    return dataset

@@ -1,0 +1,47 @@
+"""Leave-one-out ablation: the hypotheses that a bank can least do without (section 3.1)."""
+
+from collections.abc import Callable, Sequence
+
+from generation.method import prompts
+from generation.method.agents import Agent
+from generation.method.hypothesis import Hypothesis
+from generation.method.task import Example
+
+CHOSEN = 3
+
+
+def most_needed(
+    agent: Agent,
+    bank: Sequence[Hypothesis],
+    examples: Sequence[Example],
+    *,
+    brief: bool,
+    on_progress: Callable[[float], None],
+) -> list[Hypothesis]:
+    """Those whose removal loses the most right answers; among equals, the first in the bank."""
+
+    def right(left_out: int) -> list[bool | None]:
+        texts = [h.text for position, h in enumerate(bank) if position != left_out]
+        on_progress((left_out + 1) / (len(bank) + 1))
+        verdicts = agent.model.ask(
+            [prompts.infer(agent.task, example.texts, texts, brief=brief) for example in examples]
+        )
+        return [v.label == e.label if v else None for v, e in zip(verdicts, examples, strict=True)]
+
+    whole = right(-1)
+    # Only rows answered both times, or a failed call would pass for a needed hypothesis.
+    changes = [
+        [a - b for a, b in zip(whole, right(position), strict=True) if a is not None and b is not None]
+        for position in range(len(bank))
+    ]
+    order = sorted(range(len(bank)), key=lambda i: -sum(changes[i]) / max(1, len(changes[i])))
+    notes = [
+        (
+            bank[i].text,
+            f"Without it, {changes[i].count(1)} of {len(changes[i])} validation rows turn wrong "
+            f"and {changes[i].count(-1)} turn right",
+        )
+        for i in order
+    ]
+    agent.journal.step("Each hypothesis left out in turn, the most needed first", notes)
+    return [bank[i] for i in order[:CHOSEN]]

@@ -1,0 +1,83 @@
+"""The methods that a run can use, and what each is made of."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Method:
+    label: str
+    about: str
+    trains: bool = False  # runs HypoGeniC's loop
+    refines: bool = False  # with HypoRefine's generation agent
+    from_papers: bool = False  # proposes a bank from summaries alone
+    unaided: bool = False  # proposes a bank from nothing
+    takes_bank: bool = False
+    uses_model: bool = True
+
+    @property
+    def uses_papers(self) -> bool:
+        return self.refines or self.from_papers
+
+    @property
+    def generates(self) -> bool:
+        return self.trains or self.from_papers or self.unaided
+
+
+HYPOGENIC, GIVEN, ABLATION, FEW_SHOT, TFIDF = "hypogenic", "given", "ablation", "few-shot", "tfidf"
+
+# In the order of the paper's Table 1.
+METHODS = {
+    TFIDF: Method(
+        "TF-IDF",
+        "A baseline with no language model: word frequencies and logistic regression.",
+        uses_model=False,
+    ),
+    "zero-shot": Method("Zero-shot", "A baseline: the model labels each text with no help."),
+    FEW_SHOT: Method("Few-shot", "A baseline: the model sees a few labelled examples."),
+    "zero-shot-generation": Method(
+        "Zero-shot generation",
+        "A baseline: the model writes hypotheses from the question alone.",
+        unaided=True,
+    ),
+    GIVEN: Method(
+        "Given bank",
+        "Tests a bank that you pasted, edited or made in another run.",
+        takes_bank=True,
+    ),
+    "literature": Method(
+        "Literature only",
+        "Summarises your papers for this question, and proposes hypotheses from the summaries.",
+        from_papers=True,
+    ),
+    HYPOGENIC: Method(
+        "HypoGeniC",
+        "Proposes hypotheses from a few rows, tries them on the rest, and proposes more from the "
+        "rows they get wrong.",
+        trains=True,
+    ),
+    "hyporefine": Method(
+        "HypoRefine",
+        "HypoGeniC with your papers: new hypotheses are refined on wrong rows and summaries in turn.",
+        trains=True,
+        refines=True,
+    ),
+    "union-hypogenic": Method(
+        "Literature + HypoGeniC",
+        "Makes both banks, removes redundant hypotheses, and takes half from each.",
+        trains=True,
+        from_papers=True,
+    ),
+    "union-hyporefine": Method(
+        "Literature + HypoRefine",
+        "Makes both banks, removes redundant hypotheses, and takes half from each.",
+        trains=True,
+        refines=True,
+        from_papers=True,
+    ),
+    ABLATION: Method(
+        "Top three by ablation",
+        "Leaves out each hypothesis of a bank in turn on validation rows, keeps the three that are "
+        "missed most, and tests those.",
+        takes_bank=True,
+    ),
+}

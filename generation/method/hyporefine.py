@@ -1,0 +1,70 @@
+"""HypoRefine's generation agent (section 2.3 and appendix B.3). The rest is HypoGeniC.
+
+The first bank comes from examples and summaries together. Each update is proposed likewise, then
+refined in rounds: odd ones on the wrong examples, even ones on the summaries.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import cycle
+
+from generation.method import paper_prompts
+from generation.method.agents import Agent
+from generation.method.hypothesis import Hypothesis
+from generation.method.literature import cited, grouped
+from generation.method.task import Example, Reading
+
+
+@dataclass
+class Refiner:
+    agent: Agent
+    summaries: Sequence[Reading]
+    rounds: int
+    _groups: Iterator[list[Reading]] | None = None
+
+    def propose(self, examples: Sequence[Example], count: int, update: int) -> list[Hypothesis]:
+        agent, propose = self.agent, partial(paper_prompts.propose, self.agent.task)
+        # Summaries that cannot all stand beside the examples take turns.
+        self._groups = self._groups or cycle(
+            grouped(agent, self.summaries, lambda some: propose(some, examples, count))
+        )
+        group = next(self._groups)
+        shown = agent.fitting(examples, lambda some: propose(group, some, count))
+        [reply] = agent.model.ask([propose(group, shown, count)]) if shown else [None]
+        if reply is None:
+            return []
+        bank = [cited(claim, group, update) for claim in reply.hypotheses[:count]]
+        if update == 0:
+            return bank
+
+        agent.journal.step("Proposed", [(h.text, "") for h in bank], update)
+        for number in range(1, self.rounds + 1):
+            if number % 2:
+                source, revised = "the wrong examples", self._on_data(bank, examples)
+            else:
+                source, revised = "the papers", self._on_papers(bank, next(self._groups))
+            notes = [
+                (new.text, "No answer" if not revised else "Unchanged" * (new.text == old.text))
+                for old, new in zip(bank, revised or bank, strict=True)
+            ]
+            agent.journal.step(f"Round {number}: refined on {source}", notes, update)
+            bank = revised or bank
+        return bank
+
+    def _on_data(self, bank: list[Hypothesis], examples: Sequence[Example]) -> list[Hypothesis]:
+        request = partial(paper_prompts.refine_on_data, self.agent.task, [h.text for h in bank])
+        shown = self.agent.fitting(examples, request)
+        [reply] = self.agent.model.ask([request(shown)]) if shown else [None]
+        pairs = zip(bank, reply.hypotheses, strict=True) if reply else ()
+        return [replace(old, text=" ".join(new.text.split())) for old, new in pairs]
+
+    def _on_papers(self, bank: list[Hypothesis], group: list[Reading]) -> list[Hypothesis]:
+        texts, shown = [h.text for h in bank], {summary.paper for summary in group}
+        [reply] = self.agent.model.ask([paper_prompts.refine_on_papers(self.agent.task, texts, group)])
+        revised = []
+        for old, claim in zip(bank, reply.hypotheses, strict=True) if reply else ():
+            new = cited(claim, group, old.round)
+            # This round has no say on papers that it did not show.
+            revised.append(replace(new, papers=tuple(sorted({*old.papers} - shown | {*new.papers}))))
+        return revised

@@ -1,0 +1,126 @@
+"""Requests about papers, and about hypotheses themselves."""
+
+from collections.abc import Sequence
+
+from generation.method import replies
+from generation.method.prompts import (
+    TOKENS_PER_HYPOTHESIS,
+    numbered,
+    quoted,
+    researching,
+    show_examples,
+)
+from generation.method.replies import Claims, Passage, Repeats, Revisions
+from generation.method.task import Example, Reading, Task
+from hypoweb.llm.protocol import Request
+
+SUMMARY_TOKENS = 280
+TOKENS_PER_CLAIM = TOKENS_PER_HYPOTHESIS + 20
+WHOLE, PART, NOTES = "The paper", "One part of the paper", "Notes on the parts of the paper"
+CITING = (
+    'Reply in JSON, with the list under "hypotheses". Give each its "text" and, under "papers", '
+    "the papers whose findings support it, if any."
+)
+
+
+def names(summaries: Sequence[Reading]) -> tuple[str, ...]:
+    """What a prompt calls its papers. The schema allows no other, so none can be invented."""
+    return tuple(f"Paper {number}" for number in range(1, len(summaries) + 1))
+
+
+def summarise(task: Task, title: str, text: str, what: str = WHOLE) -> Request[Passage]:
+    return Request(
+        purpose="summarise a paper",
+        system=researching(task),
+        user=(
+            f"{what} {quoted(title)}:\n{quoted(text)}\n\n"
+            f'{task.instructions.summarise} Reply in JSON, with the summary under "text".'
+        ),
+        reply_type=Passage,
+        reply_tokens=SUMMARY_TOKENS,
+    )
+
+
+def propose(
+    task: Task, summaries: Sequence[Reading], examples: Sequence[Example], count: int
+) -> Request[Claims]:
+    """From summaries alone, or for HypoRefine from examples as well."""
+    instruction = task.instructions.from_papers
+    if examples:
+        instruction = (
+            f"{show_examples(task, examples)}\n\nDraw on both the findings and the examples. "
+            f"{task.instructions.propose}"
+        )
+    return Request(
+        purpose="propose from papers",
+        system=researching(task),
+        user=f"{_show(summaries)}\n\n{instruction.replace('{count}', str(count))} {CITING}",
+        reply_type=replies.claims_type(names(summaries), count, exactly=False),
+        reply_tokens=TOKENS_PER_CLAIM * count + 10,
+    )
+
+
+def boost(task: Task, hypothesis: str) -> Request[Passage]:
+    return Request(
+        purpose="make a hypothesis specific",
+        system=researching(task),
+        user=(
+            f"Hypothesis: {hypothesis}\n\n"
+            f'{task.instructions.boost} Reply in JSON, with the new wording under "text".'
+        ),
+        reply_type=Passage,
+        reply_tokens=2 * TOKENS_PER_HYPOTHESIS,
+    )
+
+
+def refine_on_data(
+    task: Task, hypotheses: Sequence[str], examples: Sequence[Example]
+) -> Request[Revisions]:
+    return Request(
+        purpose="refine on examples",
+        system=researching(task),
+        user=(
+            f"{show_examples(task, examples)}\n\nHypotheses:\n{numbered(hypotheses)}\n\n"
+            f"{task.instructions.refine_on_data} Keep their number and order. "
+            'Reply in JSON, with the list under "hypotheses". Give each its "text".'
+        ),
+        reply_type=replies.revisions_type(len(hypotheses)),
+        reply_tokens=TOKENS_PER_CLAIM * len(hypotheses) + 10,
+    )
+
+
+def refine_on_papers(
+    task: Task, hypotheses: Sequence[str], summaries: Sequence[Reading]
+) -> Request[Claims]:
+    return Request(
+        purpose="refine on papers",
+        system=researching(task),
+        user=(
+            f"{_show(summaries)}\n\nHypotheses:\n{numbered(hypotheses)}\n\n"
+            f"{task.instructions.refine_on_papers} Keep their number and order. {CITING}"
+        ),
+        reply_type=replies.claims_type(names(summaries), len(hypotheses), exactly=True),
+        reply_tokens=TOKENS_PER_CLAIM * len(hypotheses) + 10,
+    )
+
+
+def find_repeats(task: Task, earlier: Sequence[str], hypothesis: str) -> Request[Repeats]:
+    return Request(
+        purpose="look for redundancy",
+        system=researching(task),
+        user=(
+            f"Earlier hypotheses:\n{numbered(earlier)}\n\nNew hypothesis: {hypothesis}\n\n"
+            "For each earlier hypothesis, decide whether it and the new one make the same claim, "
+            "or one of them follows from the other. Sharing a label is not enough. Reply in JSON, "
+            'with true or false for each, in their order, under "repeats".'
+        ),
+        reply_type=replies.repeats_type(len(earlier)),
+        reply_tokens=3 * len(earlier) + 5,
+    )
+
+
+def _show(summaries: Sequence[Reading]) -> str:
+    return "\n\n".join(
+        f"{name}: {quoted(summary.title)}\nFindings: {quoted(summary.text)}"
+        for name, summary in zip(names(summaries), summaries, strict=True)
+    )

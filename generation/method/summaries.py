@@ -1,0 +1,72 @@
+"""Task-focused summaries of papers (Literature Meets Data, section 2.1).
+
+A paper that is longer than the model's window is read in parts, and the notes on the parts are
+summarised in turn. No text is ever cut.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from generation.method import paper_prompts
+from generation.method.paper_prompts import NOTES, PART, WHOLE
+from generation.method.task import Reading, Task
+from hypoweb.errors import HypowebError
+from hypoweb.llm.protocol import Model
+
+SHORTEST_PART = 500  # characters
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str  # empty if the model answered on no part
+    parts: int
+    unanswered_parts: int
+
+
+def summarise(task: Task, papers: Sequence[Reading], model: Model) -> list[Summary]:
+    def split(paper: Reading, text: str, what: str) -> list[str]:
+        return _parts(text, lambda part: model.fits(request(task, paper.title, part, what)))
+
+    def ask(parts: list[list[str]], what: Callable[[list[str]], str]) -> list[list[str | None]]:
+        """All papers' parts go out together."""
+        requests = [
+            request(task, paper.title, part, what(its))
+            for paper, its in zip(papers, parts, strict=True)
+            for part in its
+        ]
+        answers = iter(reply.text if reply else None for reply in model.ask(requests))
+        return [[next(answers) for _ in its] for its in parts]
+
+    request = paper_prompts.summarise
+    parts = [split(paper, paper.text, PART) for paper in papers]
+    first = ask(parts, lambda its: PART if len(its) > 1 else WHOLE)
+    notes = [[answer for answer in answers if answer] for answers in first]
+    while True:
+        groups = [split(p, "\n\n".join(n), NOTES) for p, n in zip(papers, notes, strict=True)]
+        # Notes that no longer shrink are kept side by side.
+        groups = [g if len(g) < len(n) else [] for g, n in zip(groups, notes, strict=True)]
+        if not any(groups):
+            break
+        for position, merged in enumerate(ask(groups, lambda its: NOTES)):
+            if merged:
+                pairs = zip(merged, groups[position], strict=True)
+                notes[position] = [answer or group for answer, group in pairs]
+    return [
+        Summary("\n\n".join(kept), len(answers), answers.count(None))
+        for kept, answers in zip(notes, first, strict=True)
+    ]
+
+
+def _parts(text: str, fits: Callable[[str], bool]) -> list[str]:
+    """Pieces that join to give the text, each ending at a paragraph or a word where it can."""
+    parts = []
+    while not fits(text):
+        end = bisect_left(range(len(text)), True, key=lambda size: not fits(text[:size])) - 1  # noqa: B023
+        if end < SHORTEST_PART:
+            raise HypowebError("The model's window is too small to read papers. Use a larger one.")
+        breaks = (text.rfind(mark, end // 2, end) for mark in ("\n\n", " "))
+        end = next((found for found in breaks if found > 0), end)
+        parts.append(text[:end])
+        text = text[end:]
+    return [*parts, text] if text.strip() else parts

@@ -1,0 +1,28 @@
+"""A baseline with no language model: word frequencies and logistic regression, untuned."""
+
+from collections.abc import Sequence
+
+from scipy.sparse import hstack
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from generation.method.task import Example
+from hypoweb.errors import InputError
+
+
+def predict(training: Sequence[Example], texts: Sequence[Sequence[str]]) -> list[str]:
+    """Each text column has its own words, so that the two sides of a pair can be told apart."""
+    if len({example.label for example in training}) < 2:
+        raise InputError("TF-IDF needs training rows of two classes. Train on more rows.")
+    known, new = [], []
+    for column in range(len(training[0].texts)):
+        words, seen = TfidfVectorizer(), [example.texts[column] for example in training]
+        if any(map(words.build_analyzer(), seen)):
+            known.append(words.fit_transform(seen))
+            new.append(words.transform([row[column] for row in texts]))
+    if not known:
+        raise InputError("TF-IDF found no word of two letters or more in the training rows.")
+    # Balanced, or it collapses where the classes' shares differ out of distribution.
+    model = LogisticRegression(max_iter=1000, class_weight="balanced")
+    model.fit(hstack(known), [example.label for example in training])
+    return [str(label) for label in model.predict(hstack(new))]

@@ -1,0 +1,77 @@
+"""The pages that show an estimate and start work."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from generation import planning
+from generation.actions import datasets, runs
+from generation.design import compose
+from generation.forms.runs import ComparisonForm, LaunchForm, RunForm
+from generation.method.settings import PRESETS
+from hypoweb.errors import HypowebError
+from hypoweb.llm.choices import endpoints_for
+from hypoweb.llm.estimates import Estimate
+from hypoweb.llm.ledger import cap_left_nanousd
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+
+
+@for_role(Role.RESEARCHER)
+def new_run(request: MemberRequest, project: Project, dataset_id: int) -> HttpResponse:
+    dataset = get_object_or_404(project.datasets, pk=dataset_id, ready=True)
+    form = RunForm(dataset, request.POST, request.GET.dict())
+    if form.is_valid() and "launch" in request.POST:
+        try:
+            return redirect(runs.launch(form.designs[0], by=request.user))
+        except HypowebError as error:
+            messages.error(request, str(error))
+    return render(request, "generation/new_run.html", _estimate(form))
+
+
+@for_role(Role.RESEARCHER)
+def new_comparison(request: MemberRequest, project: Project, dataset_id: int) -> HttpResponse:
+    dataset = get_object_or_404(project.datasets, pk=dataset_id, ready=True)
+    form = ComparisonForm(dataset, request.POST, {})
+    if form.is_valid() and "launch" in request.POST:
+        try:
+            return redirect(runs.compare(form.designs, by=request.user))
+        except HypowebError as error:
+            messages.error(request, str(error))
+    return render(request, "generation/new_comparison.html", _estimate(form))
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def run_example(request: MemberRequest, project: Project) -> HttpResponse:
+    dataset, endpoint = datasets.example(project), endpoints_for(project)[0]
+    design = compose(dataset, planning.preset("quick", dataset, endpoint), endpoint)
+    try:
+        return redirect(runs.launch(design, by=request.user))
+    except HypowebError as error:
+        messages.error(request, str(error))
+        return redirect(dataset)
+
+
+def _estimate(form: LaunchForm) -> dict[str, Any]:
+    dataset = form.dataset
+    context: dict[str, Any] = {"dataset": dataset, "form": form}
+    if not form.is_valid():
+        return context
+    plans, settings = planning.plans(form.designs), form.designs[0].settings
+    endpoints = {endpoint for design in form.designs for endpoint in design.endpoints}
+    return context | {
+        "plans": plans,
+        "total": sum((plan.total for plan in plans), Estimate()),
+        "most_calls": sum(plan.most_calls for plan in plans),
+        "demo": next((endpoint for endpoint in endpoints if endpoint.embedded), None),
+        "presets": [
+            name
+            for name in PRESETS
+            if any(planning.preset(name, dataset, endpoint) == settings for endpoint in endpoints)
+        ],
+        "cap_left": cap_left_nanousd(dataset.project),
+    }

@@ -1,0 +1,87 @@
+"""Banks, prompts and summaries: reading them, and saving a new version."""
+
+from dataclasses import asdict
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from generation import results
+from generation.actions import versions
+from generation.forms.versions import BankForm, PromptSetForm, SummaryForm
+from generation.method.instructions import TITLES, Instructions
+from generation.models import EditedSummary, Source
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+from hypoweb.views import paginate
+
+
+@for_role(Role.REVIEWER)
+def bank_list(request: MemberRequest, project: Project) -> HttpResponse:
+    context = {"page": paginate(request, project.banks.all()), "prompts": project.prompt_sets.all()}
+    return render(request, "generation/banks.html", context)
+
+
+@for_role(Role.REVIEWER)
+def bank(request: MemberRequest, project: Project, bank_id: int) -> HttpResponse:
+    found = get_object_or_404(project.banks, pk=bank_id)
+    first = found.first_id or found.pk
+    context = {
+        "subject": found,
+        "bank": results.hypotheses(found.hypotheses, project),
+        "versions": project.banks.filter(Q(pk=first) | Q(first=first)).order_by("version"),
+        "runs": found.runs.listed(),
+        "datasets": project.datasets.filter(ready=True),
+    }
+    return render(request, "generation/bank.html", context)
+
+
+@for_role(Role.RESEARCHER)
+def edit_bank(request: MemberRequest, project: Project, bank_id: int | None = None) -> HttpResponse:
+    old = get_object_or_404(project.banks, pk=bank_id) if bank_id else None
+    initial = old and {"name": old.name, "hypotheses": "\n".join(h["text"] for h in old.hypotheses)}
+    form = BankForm(request.POST or None, request.FILES or None, initial=initial)
+    context: dict[str, object] = {"old": old}
+    if form.is_valid():
+        name, texts = form.cleaned_data["name"], form.cleaned_data["texts"]
+        if form.cleaned_data["as_typed"]:
+            return redirect(versions.save_bank(project, name, texts, after=old, by=request.user))
+        # What was read from a list or a file is shown for checking before it is saved.
+        context |= {"read": len(texts), "skipped": form.cleaned_data["skipped"]}
+        form = BankForm(initial={"name": name, "hypotheses": "\n".join(texts)})
+    return render(request, "generation/edit_bank.html", context | {"form": form})
+
+
+@for_role(Role.REVIEWER)
+def prompt_set(request: MemberRequest, project: Project, prompt_set_id: int) -> HttpResponse:
+    found = get_object_or_404(project.prompt_sets, pk=prompt_set_id)
+    own, theirs = asdict(Instructions()), asdict(found.instructions)
+    sentences = [(title, theirs[key], theirs[key] != own[key]) for key, title in TITLES.items()]
+    return render(request, "generation/prompt_set.html", {"subject": found, "sentences": sentences})
+
+
+@for_role(Role.RESEARCHER)
+def edit_prompts(
+    request: MemberRequest, project: Project, prompt_set_id: int | None = None
+) -> HttpResponse:
+    old = get_object_or_404(project.prompt_sets, pk=prompt_set_id) if prompt_set_id else None
+    initial = asdict(old.instructions) | {"name": old.name} if old else asdict(Instructions())
+    form = PromptSetForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        name, sentences = form.cleaned_data["name"], form.instructions()
+        return redirect(versions.save_prompts(project, name, sentences, after=old, by=request.user))
+    return render(request, "generation/edit_prompts.html", {"form": form, "old": old})
+
+
+@for_role(Role.RESEARCHER)
+def edit_summary(request: MemberRequest, project: Project, source_id: int) -> HttpResponse:
+    source = get_object_or_404(Source, pk=source_id, run__dataset__project=project)
+    edits = EditedSummary.objects.filter(paper=source.paper, question=source.run.dataset.question)
+    latest = edits.last()
+    form = SummaryForm(request.POST or None, initial={"text": (latest and latest.text) or source.summary})
+    if form.is_valid():
+        versions.edit_summary(source, form.cleaned_data["text"], by=request.user)
+        messages.success(request, "Saved for new runs on this question. This run is unchanged.")
+        return redirect(source.run)
+    return render(request, "generation/edit_summary.html", {"form": form, "source": source})
