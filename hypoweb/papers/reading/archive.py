@@ -1,0 +1,90 @@
+"""The files in a zip archive, unpacked in memory one at a time."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hypoweb.papers.reading import limits
+from hypoweb.papers.reading.document import Unreadable
+from hypoweb.papers.reading.words import clean
+
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    OSError,
+    OverflowError,
+    ValueError,
+)
+
+
+@dataclass
+class Allowance:
+    """What an upload has used so far, shared with the archives inside it."""
+
+    members: int = 0
+    unpacked_bytes: int = 0
+
+
+def members(content: bytes, used: Allowance) -> Iterator[tuple[str, bytes | Unreadable]]:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    except _DAMAGE:
+        raise Unreadable("The archive is damaged or cut short. Zip the papers again.") from None
+    with archive:
+        wanted = [member for member in archive.infolist() if not _is_clutter(_path(member))]
+        if not wanted:
+            raise Unreadable("The archive is empty. Zip the papers again.")
+        _charge(wanted, used)
+        for member in wanted:
+            yield _path(member), _unpack(archive, member)
+
+
+def _path(member: zipfile.ZipInfo) -> str:
+    return clean(member.filename.replace("\\", "/"))
+
+
+def _is_clutter(path: str) -> bool:
+    parts = [part for part in path.lower().split("/") if part not in {".", ".."}]
+    hidden = any(part in _CLUTTER or part.startswith((".", "~$")) for part in parts)
+    return hidden or path.endswith("/")
+
+
+def _charge(wanted: list[zipfile.ZipInfo], used: Allowance) -> None:
+    count = used.members + len(wanted)
+    size = used.unpacked_bytes + sum(member.file_size for member in wanted)
+    if count > limits.MAX_MEMBERS:
+        raise Unreadable(
+            f"The archive holds more than the limit of {limits.MAX_MEMBERS:,} files. Split it."
+        )
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise Unreadable(
+            "The archive unpacks to more than the limit of "
+            f"{limits.megabytes(limits.MAX_UNPACKED_BYTES)}. Split it."
+        )
+    used.members, used.unpacked_bytes = count, size
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | Unreadable:
+    if member.flag_bits & 1:
+        return Unreadable("This file is encrypted in the archive. Zip it without a password.")
+    if member.file_size > limits.MAX_BYTES:
+        return too_large(limits.MAX_BYTES)
+    # Only these two are unpacked in steps, so that a false size cannot fill the memory.
+    if member.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        return Unreadable("This file is packed by an unusual method. Zip it again with Deflate.")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+    except _DAMAGE:
+        return Unreadable("This file is damaged in the archive. Zip it again.")
+
+
+def too_large(limit: int) -> Unreadable:
+    return Unreadable(
+        f"The file is larger than the limit of {limits.megabytes(limit)}. Split it into parts."
+    )

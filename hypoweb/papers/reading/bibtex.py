@@ -1,0 +1,126 @@
+"""BibTeX and biblatex reference lists."""
+
+import logging
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+import bibtexparser
+from bibtexparser.middlewares.names import split_multiple_persons_names
+from bibtexparser.model import Block, Entry, ImplicitComment, ParsingFailedBlock, String
+from pylatexenc.latex2text import LatexNodes2Text
+
+from hypoweb.papers.reading.document import Unreadable
+from hypoweb.papers.reading.names import spoken
+from hypoweb.papers.reading.records import Record, check_count, reference
+
+# What the parsers skip is reported with the records, so their own warnings would only repeat it.
+logging.getLogger("bibtexparser").setLevel(logging.ERROR)
+logging.getLogger("pylatexenc").setLevel(logging.ERROR)
+
+_LATEX = LatexNodes2Text()
+_ENTRY_START = re.compile(r"^[ \t]*@\w+", re.MULTILINE)
+_MAX_FIELD_CHARACTERS = 100_000
+
+
+def read_bibtex(text: str) -> list[Record]:
+    check_count(len(_ENTRY_START.findall(text)))
+    # The parser's own steps are left out: they do not join strings with "#".
+    records = list(_records(bibtexparser.parse_string(text, parse_stack=[]).blocks))
+    if not records:
+        raise Unreadable('No BibTeX entry such as "@article{" was found. Export as BibTeX again.')
+    return records
+
+
+def _records(blocks: list[Block]) -> Iterator[Record]:
+    strings: dict[str, str] = {}
+    for block in blocks:
+        # A key that is used twice matters to LaTeX, not here.
+        while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:
+            block = block.ignore_error_block
+        if isinstance(block, String):
+            strings[block.key.lower()] = _value(block.value, strings)
+        elif isinstance(block, Entry):
+            fields = {field.key.lower(): _value(field.value, strings) for field in block.fields}
+            # A missing comma hides the next field inside this one.
+            lost = any("=" in _outside_quotes(field.value) for field in block.fields)
+            yield _skipped(block) if lost else _record(fields, block)
+        elif isinstance(block, ParsingFailedBlock) or (
+            isinstance(block, ImplicitComment) and _ENTRY_START.search(block.comment)
+        ):
+            yield _skipped(block)
+
+
+def _skipped(block: Block) -> Unreadable:
+    return Unreadable(
+        f"The entry at line {(block.start_line or 0) + 1} was skipped. "
+        "Look there for a missing key, brace, quote or comma."
+    )
+
+
+def _record(fields: dict[str, str], entry: Entry) -> Record:
+    names = [name for name in split_multiple_persons_names(fields.get("author", "")) if name]
+    try:
+        return reference(
+            title=": ".join(
+                filter(None, (_text(fields.get(key)) for key in ("title", "subtitle")))
+            ),
+            authors=[_name(name) for name in names if name != "others"],
+            date=fields.get("year") or fields.get("date", ""),
+            doi=_verbatim(fields.get("doi", "")),
+            abstract=_text(fields.get("abstract")),
+            url=_verbatim(fields.get("url", "")),
+        )
+    except (AttributeError, IndexError, KeyError, RecursionError, TypeError, ValueError):
+        # pylatexenc raises all of these for a macro that lacks its arguments.
+        return _skipped(entry)
+
+
+def _name(name: str) -> str:
+    is_group = name.startswith("{") and name.endswith("}") and name.count("{") == 1
+    return _text(name) if is_group else spoken(_text(name))
+
+
+def _text(latex: str | None) -> str:
+    if not latex or not re.search(r"[\\{}~]|--|``|\$\S*\$", latex):
+        return latex or ""
+    # Exports leave these bare, and LaTeX would drop everything after "50%".
+    latex = re.sub(r"(?<!\\)([%&#]|\$(?=\d[\d,.]*(?:\s|$)))", r"\\\1", latex)
+    return str(_LATEX.latex_to_text(latex))
+
+
+def _verbatim(value: str) -> str:
+    return re.sub(r"\\url|\\textunderscore ?|[\\{}]", lambda m: "_" * ("score" in m[0]), value)
+
+
+def _outside_quotes(value: str) -> str:
+    return "".join(character for character, outside in _scan(value) if outside)
+
+
+def _scan(value: str) -> Iterator[tuple[str, bool]]:
+    """Yield each character but the outer braces and quotes, and whether it stands outside them."""
+    depth, quoted, escaped = 0, False, False
+    for character in value:
+        if not escaped and character == '"' and not depth:
+            quoted = not quoted
+        elif not escaped and character in "{}":
+            inner = depth > (character == "}")
+            depth += 1 if character == "{" else -1
+            if inner or quoted:
+                yield character, False
+        else:
+            yield character, not (depth or quoted)
+        escaped = character == "\\" and not escaped
+
+
+def _value(value: str, strings: dict[str, str]) -> str:
+    """Join the parts between "#" signs, looking up those that name a @string."""
+    parts = []
+    for outside, run in groupby(_scan(value), key=lambda pair: pair[1]):
+        part = "".join(character for character, _ in run)
+        names = part.replace("#", " ").split()
+        parts += [strings.get(name.lower(), name) for name in names] if outside else [part]
+    # Strings that each repeat the last would otherwise grow without end.
+    if sum(map(len, parts)) > max(len(value), _MAX_FIELD_CHARACTERS):
+        raise Unreadable("The list's @string definitions expand too far. Export it without them.")
+    return "".join(parts)

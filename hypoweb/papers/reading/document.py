@@ -1,0 +1,37 @@
+"""What reading a file gives."""
+
+from dataclasses import dataclass
+
+from hypoweb.errors import InputError
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    text: str  # paragraphs joined by blank lines
+
+
+@dataclass(frozen=True)
+class Document:
+    """A paper. A field that the file does not give reliably is left empty, the title included."""
+
+    title: str
+    authors: tuple[str, ...]
+    year: int | None
+    doi: str
+    abstract: str
+    sections: tuple[Section, ...]  # without the reference list; () for a bare reference
+    url: str = ""
+    notes: tuple[str, ...] = ()  # sentences on anything that was not read
+
+
+@dataclass(frozen=True)
+class Read:
+    name: str  # "paper.pdf", "archive.zip/inner.pdf" or "refs.ris, record 3"
+    content: bytes  # that file's own bytes; b"" for a record of a reference list
+    document: Document | None
+    problem: str = ""  # the cause and its mend, when there is no document
+
+
+class Unreadable(InputError):
+    """Becomes a `Read.problem`, which is shown beside the file's name and so leaves it out."""

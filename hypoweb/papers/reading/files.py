@@ -1,0 +1,99 @@
+"""Send a file to the reader for its format, and turn each failure into a named problem."""
+
+from collections.abc import Iterator
+
+from hypoweb.papers.reading import archive, formats, limits
+from hypoweb.papers.reading.document import Document, Read, Unreadable
+from hypoweb.papers.reading.records import Record
+
+
+def read_file(content: bytes, name: str) -> Iterator[Read]:
+    """Yield one Read for each paper, zip member or reference. Bad input never raises."""
+    return _read(content, name, archive.Allowance(), depth=0)
+
+
+def _read(content: bytes, name: str, used: archive.Allowance, depth: int) -> Iterator[Read]:
+    try:
+        if not content:
+            raise Unreadable("The file is empty. Download or save it again.")
+        if len(content) > limits.MAX_BYTES:
+            raise archive.too_large(limits.MAX_BYTES)
+        match formats.container(content, name):
+            case "zip":
+                yield from _read_archive(content, name, used, depth + 1)
+            case "pdf":
+                from hypoweb.papers.reading.pdf import read_pdf
+
+                yield _paper(name, content, read_pdf(content))
+            case _:
+                yield from _read_text(content, name)
+    except Unreadable as problem:
+        yield Read(name, content, None, str(problem))
+
+
+def _read_archive(content: bytes, name: str, used: archive.Allowance, depth: int) -> Iterator[Read]:
+    if depth > limits.MAX_NESTING:
+        raise Unreadable(
+            f"Archives are nested deeper than the limit of {limits.MAX_NESTING}. Unpack this one."
+        )
+    for path, member in archive.members(content, used):
+        if isinstance(member, Unreadable):
+            yield Read(f"{name}/{path}", b"", None, str(member))
+        else:
+            yield from _read(member, f"{name}/{path}", used, depth)
+
+
+def _read_text(content: bytes, name: str) -> list[Read]:
+    # The parsers are slow to import, and most commands read no papers.
+    from hypoweb.papers.reading import bibtex, jats, markdown, plain, ris, s2orc, webpage
+
+    text = _decode(content)
+    kind = formats.text_format(text, name)
+    if kind in {"ris", "bibtex"}:
+        records = ris.read_ris(text) if kind == "ris" else bibtex.read_bibtex(text)
+        return [_record(f"{name}, record {n}", record) for n, record in enumerate(records, 1)]
+    if kind == "jats":
+        articles = jats.articles(jats.parse(text))
+        if len(articles) == 1:
+            return [_paper(name, content, jats.read_article(articles[0]))]
+        return [
+            _paper(f"{name}/article-{n}.xml", jats.as_file(article), jats.read_article(article))
+            for n, article in enumerate(articles, 1)
+        ]
+    reader = {
+        "html": webpage.read_webpage,
+        "markdown": markdown.read_markdown,
+        "s2orc": s2orc.read_s2orc,
+        "text": plain.read_plain,
+    }[kind]
+    return [_paper(name, content, reader(text))]
+
+
+def _decode(content: bytes) -> str:
+    if len(content) > limits.MAX_TEXT_BYTES:
+        raise archive.too_large(limits.MAX_TEXT_BYTES)
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = len((error.object[: error.start] + b".").splitlines())
+        raise Unreadable(
+            f"Line {line} is not UTF-8 text. Save or export the file again as UTF-8."
+        ) from None
+    if "\0" in text:
+        raise Unreadable("This is not UTF-8 text. Save or export the file again as UTF-8.")
+    if not text.strip():
+        raise Unreadable("The file is empty. Download or save it again.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _paper(name: str, content: bytes, document: Document) -> Read:
+    if document.abstract or document.sections:
+        return Read(name, content, document)
+    problem = "The paper is empty: it has no abstract and no text. Add another copy of it."
+    return Read(name, content, None, problem)
+
+
+def _record(name: str, record: Record) -> Read:
+    if isinstance(record, Unreadable):
+        return Read(name, b"", None, str(record))
+    return Read(name, b"", record)

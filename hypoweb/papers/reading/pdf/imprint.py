@@ -1,0 +1,58 @@
+"""A PDF's own DOI and year, taken only from places where a paper does not cite others."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from hypoweb.papers.reading.identifiers import dois_in, mentions_another_paper, normal_doi
+from hypoweb.papers.reading.pdf.lines import Line
+
+_RIGHTS = re.compile(r"©|\bCopyright\b|^Received\b|^ACM ISBN")
+_DOWNLOAD = re.compile(r"(?i)download|accessed|retrieved|printed|\d:\d\d\b(?![\d–-])")
+# Addresses, ranges of pages and ISSNs hold numbers that look like years.
+_NOT_YEARS = re.compile(r"\S*/\S*|\d+ ?[–-] ?\d+|\d+\.\d+")
+
+
+def own_doi(
+    margins: Sequence[Line],
+    masthead: Sequence[Line],
+    first_page: Sequence[Line],
+    metadata: dict[str, str],
+) -> str:
+    """Ask the places in order of trust. One that names two DOIs settles nothing."""
+    printed = {(doi, line.page) for line in margins for doi in dois_in(line.text)}
+    pages = Counter(doi for doi, _ in printed)
+    subject = metadata["Subject"]
+    above = " ".join(line.text for line in masthead)
+    places = [
+        [doi for doi, count in pages.items() if count > 1],
+        dois_in(metadata["doi"]),
+        # Publishers put the paper's citation here; a long one is its abstract.
+        dois_in(subject) if len(subject) < 200 and not mentions_another_paper(subject) else [],
+        [] if mentions_another_paper(above) else dois_in(above),
+        _beside_copyright(first_page),
+    ]
+    found = next((set(dois) for dois in places if dois), set())
+    doi = found.pop() if len(found) == 1 else ""
+    # A DOI that ends like this goes on in the next line.
+    return "" if doi.endswith(("-", "_")) else doi
+
+
+def _beside_copyright(lines: Sequence[Line]) -> list[str]:
+    """A DOI that opens or closes the publisher's notice, and is not the end of a footnote."""
+    found = []
+    for before, line, after in zip(lines, lines[1:], [*lines[2:], None], strict=False):
+        if not (doi := normal_doi(line.text)):
+            continue
+        apart = not 0 < before.baseline - line.baseline < 1.6 * line.style.size
+        if _RIGHTS.search(before.text) or (apart and after and _RIGHTS.search(after.text)):
+            found.append(doi)
+    return found
+
+
+def own_year(lines: Sequence[Line]) -> int | None:
+    """The year in the margins and masthead, if they name only one."""
+    texts = [line.text for line in lines if not _DOWNLOAD.search(line.text)]
+    words = " ".join(_NOT_YEARS.sub(" ", text) for text in texts if not text.isdecimal())
+    years = set(re.findall(r"\b(?:19|20)\d\d\b", words))
+    return int(years.pop()) if len(years) == 1 else None

@@ -1,0 +1,43 @@
+"""Say which pages of a PDF gave no text, and refuse one that is mostly such pages."""
+
+from collections.abc import Sequence
+
+from hypoweb.papers.reading.document import Unreadable
+from hypoweb.papers.reading.pdf.lines import Page
+
+_RECOGNISE = "Run text recognition (OCR) on it, or add another copy."
+
+
+def unread_pages(pages: Sequence[Page]) -> tuple[str, ...]:
+    texts = ["".join(line.text for line in page.lines).replace(" ", "") for page in pages]
+    numbered = list(enumerate(zip(pages, texts, strict=True), 1))
+    damaged = [number for number, (page, _) in numbered if page.damaged]
+    # A scan may still carry a line of text, such as a library's stamp.
+    pictures = [number for number, (page, text) in numbered if page.has_drawing and len(text) < 100]
+    garbled = [number for number, (_, text) in numbered if _is_garbled(text)]
+    # The share leaves room for the typed cover sheet that archives put before a scan.
+    most = 0.75 * len(pages)
+    if len(damaged) > most:
+        raise Unreadable("The PDF is damaged: its pages cannot be opened. Download it again.")
+    if len(pictures) > most:
+        raise Unreadable(f"The PDF is scanned: its pages are pictures without text. {_RECOGNISE}")
+    if len(garbled) > most:
+        raise Unreadable(f"The PDF's fonts do not say which letters they show. {_RECOGNISE}")
+    if not any(texts):
+        raise Unreadable("The PDF is empty: its pages have no text. Download it again.")
+    reasons = {
+        "Not read, being damaged": damaged,
+        "Not read, being pictures with little or no text": pictures,
+        "Mostly symbols rather than letters, so perhaps misread": garbled,
+    }
+    return tuple(f"{reason}: {_listed(found)}." for reason, found in reasons.items() if found)
+
+
+def _is_garbled(text: str) -> bool:
+    plain = sum(character.isalnum() or character in ".,-−()" for character in text)
+    return len(text) > 100 and plain < 0.5 * len(text)
+
+
+def _listed(numbers: list[int]) -> str:
+    more = f" and {len(numbers) - 20} more" if len(numbers) > 20 else ""
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:20]))}{more}"

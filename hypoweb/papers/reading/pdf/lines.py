@@ -1,0 +1,182 @@
+"""A PDF's lines of text, with their places and type. The only module that calls PDFium."""
+
+import ctypes
+import math
+import re
+import threading
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+import pypdfium2
+from pypdfium2 import raw
+
+from hypoweb.papers.reading import limits
+from hypoweb.papers.reading.document import Unreadable
+from hypoweb.papers.reading.words import clean_line
+
+# PDFium is not thread-safe, even across documents. Everything it opens is also closed under this
+# lock, or the garbage collector would close it from whichever thread it happened to run in.
+_PDFIUM = threading.Lock()
+_METADATA = ("Title", "Author", "Subject", "doi")
+# PDFium puts this for a hyphen at the end of a line, and leaves out the line break.
+_BREAK = "\x02"
+_WORD = re.compile(rf"[^\s{_BREAK}]+{_BREAK}?")
+
+
+@dataclass(frozen=True)
+class Style:
+    font: str
+    size: float
+    bold: bool
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    style: Style
+    left: float
+    right: float
+    baseline: float  # in points from the bottom of the page
+    angle: int
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    words: tuple[Word, ...]
+    style: Style  # that of most of its letters
+    page: int
+    left: float
+    right: float
+    baseline: float
+    angle: int
+
+
+@dataclass(frozen=True)
+class Page:
+    lines: tuple[Line, ...]
+    box: tuple[float, float, float, float]  # left, bottom, right, top
+    has_drawing: bool
+    damaged: bool = False
+
+    def height_of(self, line: Line) -> float:
+        """From 0 at the bottom edge to 1 at the top."""
+        return (line.baseline - self.box[1]) / max(self.box[3] - self.box[1], 1)
+
+    def indent_of(self, line: Line) -> float:
+        """From 0 at the left edge to 1 at the right."""
+        return (line.left - self.box[0]) / max(self.box[2] - self.box[0], 1)
+
+
+def extract(content: bytes) -> tuple[list[Page], dict[str, str]]:
+    """Return the pages and the file's metadata."""
+    with _PDFIUM, closing(_open(content)) as document:
+        if len(document) > limits.MAX_PAGES:
+            raise Unreadable(
+                f"The PDF has more than the limit of {limits.MAX_PAGES:,} pages. "
+                "Save the part you need as a PDF of its own."
+            )
+        pages: list[Page] = []
+        room = limits.MAX_PDF_CHARACTERS
+        for number in range(len(document)):
+            try:
+                with closing(document[number]) as page, closing(page.get_textpage()) as text:
+                    if (room := room - text.count_chars()) < 0:
+                        raise Unreadable(
+                            f"The PDF has more than the limit of {limits.MAX_PDF_CHARACTERS:,} "
+                            "characters. Save the part you need as a PDF of its own."
+                        )
+                    lines = _lines(_words(text), number)
+                    pages.append(Page(lines, page.get_bbox(), _has_drawing(page)))
+            except pypdfium2.PdfiumError:
+                pages.append(Page((), (0, 0, 0, 0), has_drawing=False, damaged=True))
+        return pages, {key: _metadata(document, key) for key in _METADATA}
+
+
+def _open(content: bytes) -> Any:
+    try:
+        return pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
+            raise Unreadable(
+                "The PDF is encrypted. Open it with its password and save a copy without one."
+            ) from None
+        raise Unreadable("The PDF is damaged or cut short. Download it again.") from None
+
+
+def _metadata(document: Any, key: str) -> str:
+    try:
+        return clean_line(document.get_metadata_value(key))
+    except UnicodeDecodeError:
+        return ""
+
+
+def _has_drawing(page: Any) -> bool:
+    items = (raw.FPDFPage_GetObject(page, n) for n in range(raw.FPDFPage_CountObjects(page)))
+    return any(raw.FPDFPageObj_GetType(item) != raw.FPDF_PAGEOBJ_TEXT for item in items)
+
+
+def _words(textpage: Any) -> list[Word]:
+    text = textpage.raw
+    # By index, because the page's text as a whole leaves characters out and so shifts the rest.
+    codes = (raw.FPDFText_GetUnicode(text, index) for index in range(textpage.count_chars()))
+    characters = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+    name, matrix, box = ctypes.create_string_buffer(256), raw.FS_MATRIX(), raw.FS_RECTF()
+    x, y = ctypes.c_double(), ctypes.c_double()
+    words = []
+    for found in _WORD.finditer(characters):
+        first = found.start()
+        name.value = b""
+        raw.FPDFText_GetFontInfo(text, first, name, len(name), None)
+        raw.FPDFText_GetMatrix(text, first, matrix)
+        raw.FPDFText_GetCharOrigin(text, first, x, y)
+        raw.FPDFText_GetLooseCharBox(text, found.end() - 1, box)
+        font = name.value.decode("latin-1").rpartition("+")[2]
+        size = abs(raw.FPDFText_GetFontSize(text, first)) * math.hypot(matrix.c, matrix.d)
+        bold = bool(re.search(r"(?i)bold|black|heavy|demi|medi|-bd|cmbx|sfbx|[.-]BI?$", font))
+        spelled = found[0].replace(_BREAK, "-")
+        # Characters beyond the first 65,536 may come as two halves.
+        spelled = spelled.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 30) * 30
+        style = Style(font, round(size, 1), bold)
+        words.append(Word(spelled, style, x.value, box.right, y.value, angle))
+    return words
+
+
+def _lines(words: list[Word], page: int) -> tuple[Line, ...]:
+    """Keep the order in which the words were drawn, which follows the columns."""
+    rows: list[list[Word]] = []
+    for word in words:
+        if rows and _continues(rows[-1][-1], word):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return tuple(line for row in rows if (line := make_line(row, page)).text)
+
+
+def _continues(last: Word, word: Word) -> bool:
+    size = max(last.style.size, word.style.size)
+    if word.angle != last.angle:
+        return False
+    if abs(word.angle) == 90:
+        return abs(word.left - last.left) < 0.6 * size
+    return abs(word.baseline - last.baseline) < 0.6 * size and word.left > last.left - size
+
+
+def make_line(words: list[Word], page: int) -> Line:
+    letters: Counter[Style] = Counter()
+    for word in words:
+        letters[word.style] += len(word.text)
+    style = letters.most_common(1)[0][0]
+    return Line(
+        text=clean_line(" ".join(word.text for word in words)),
+        words=tuple(words),
+        style=style,
+        page=page,
+        left=words[0].left,
+        right=words[-1].right,
+        baseline=next(word.baseline for word in words if word.style == style),
+        angle=words[0].angle,
+    )

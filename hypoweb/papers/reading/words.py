@@ -1,0 +1,100 @@
+"""Undo what typesetting did to words: ligatures, invisible marks and breaks at line ends."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+# Not NFKC for the whole text, which would turn 10² into 102.
+_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_PLAIN |= {0x2010: "-", 0x2011: "-"}
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
+)
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN = re.compile(r"\w-$")
+
+# Halves of compounds that English seldom closes up, for when the paper itself gives no evidence.
+_FIRST_HALVES = re.compile(r"well|self|cross|half|ill|quasi|long|short|high|low|two|three|non")
+_SECOND_HALVES = re.compile(r"based|related|specific|level|term|driven|dependent|scale|free")
+_ENDINGS = re.compile(r"ing|ed|ers?|es|ly|al|able|less|ness|ments?|ful|ity|ists?|ions?|ages?")
+
+
+def clean(text: str) -> str:
+    """Return the text on one line, with plain letters for ligatures."""
+    text = _INVISIBLE.sub("", text.translate(_PLAIN))
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def clean_line(text: str) -> str:
+    """As `clean`, but a soft hyphen that ends the line is a break to be mended."""
+    return clean(re.sub("\xad$", "-", text.rstrip()))
+
+
+def ends_sentence(line: str) -> bool:
+    """Citation numbers may follow the full stop, as in "people.14,15"."""
+    return bool(re.search(r"[.!?:][\"”’')\]]*$|[^\d\s]\.\d[\d,– -]*$", line[-24:]))
+
+
+class Spelling:
+    """How one paper spells its words, which tells "de-ception" from "well-being" at a line end."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._words: Counter[str] = Counter()
+        self._pairs: Counter[tuple[str, str]] = Counter()
+        breaks = []
+        head = ""
+        for line in lines:
+            words = [word.split("-") for word in _WORD.findall(line.lower())]
+            # The halves of a broken word are no evidence that either is a word.
+            if head and words:
+                breaks.append((head, words[0].pop(0)))
+            head = words[-1].pop() if words and words[-1] and _BROKEN.search(line[-2:]) else ""
+            for parts in words:
+                self._words.update(parts)
+                self._pairs.update(zip(parts, parts[1:], strict=False))
+        self._stems = {
+            word[:end] for word in self._words for end in range(4, min(len(word), 20) + 1)
+        }
+        # Word processors break lines only at hyphens that the author typed.
+        closed = sum(first + second in self._words for first, second in breaks)
+        self._hyphenates = closed >= 0.15 * len(breaks) or len(breaks) < 8
+
+    def join(self, lines: Sequence[str]) -> str:
+        """Return a paragraph's lines as one, with its broken words made whole."""
+        pieces: list[str] = []
+        for line in filter(None, lines):
+            if pieces:
+                pieces[-1] = self._ending(pieces[-1], line)
+            pieces.append(line)
+        return "".join(pieces)
+
+    def _ending(self, line: str, following: str) -> str:
+        if re.fullmatch(r"\w[–—]", line[-2:]):
+            return line
+        if not _BROKEN.search(line[-2:]):
+            return line + " "
+        last = line[-80:].rpartition(" ")[2]
+        before, after = _WORD.findall(last), _WORD.match(following)
+        if not (after and last[-2].isalpha() and before) or "://" in last:
+            return line
+        if re.match(r"(and|or|to) \w+-", following):  # "pre- and post-test"
+            return line + " "
+        return line[:-1] if self._is_one_word(before[-1].split("-")[-1], after[0]) else line
+
+    def _is_one_word(self, before: str, after: str) -> bool:
+        first, second = before.lower(), after.lower().split("-")[0]
+        closed, hyphenated = self._words[first + second], self._pairs[first, second]
+        if closed or hyphenated:
+            return closed >= hyphenated
+        if not self._hyphenates or len(first) == 1:
+            return False
+        if after[0].isupper() != before[-1].isupper():  # "non-English", "LIWC-derived"
+            return False
+        if _ENDINGS.fullmatch(second) or first + second[:4] in self._stems:
+            return True
+        if _SECOND_HALVES.fullmatch(second) and len(first) > 2:
+            return False
+        if _FIRST_HALVES.fullmatch(first) and len(second) > 3:
+            return False
+        return not (len(first) > 3 and len(second) > 2 and {first, second} <= self._words.keys())
