@@ -7,5 +7,6 @@ urlpatterns = [
     path("", include("hypoweb.projects.urls")),
     path("projects/<int:project_id>/", include("hypoweb.jobs.urls")),
     path("projects/<int:project_id>/", include("hypoweb.llm.urls")),
+    path("projects/<int:project_id>/", include("hypoweb.papers.urls")),
     path("projects/<int:project_id>/", include("generation.urls")),
 ]

@@ -51,6 +51,8 @@ def add(project: Project, read: Read) -> Added:
         held.sections, held.notes, held.digest = new.sections, new.notes, new.digest
         _discard_original(held)
         _keep_original(held, read)
+    elif not held.has_full_text:
+        held.notes = new.notes or held.notes
     _fill_blanks(held, new)
     held.save()
     return Added(read.name, held, duplicate=not filled, filled=filled)

@@ -1,0 +1,104 @@
+"""Adding uploads or search results as a job. A second attempt goes on where the first ended."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.template.defaultfilters import pluralize
+
+from hypoweb.errors import InputError
+from hypoweb.jobs.actions import wake_worker
+from hypoweb.jobs.reporter import Reporter
+from hypoweb.papers import actions, full_texts
+from hypoweb.papers.identity import find_same
+from hypoweb.papers.models import Batch, Entry, Verdict
+from hypoweb.papers.reading import MAX_BYTES, Read, read_file
+from hypoweb.papers.services.hits import Hit
+from hypoweb.projects.models import Project, User
+
+KIND = "paper-batch"
+MAX_FILES = 200
+
+
+def start_upload(project: Project, files: Sequence[File], *, by: User) -> Batch:
+    if not 0 < len(files) <= MAX_FILES:
+        raise InputError(f"Choose from 1 to {MAX_FILES} files. More than that can go in a zip.")
+    entries = [
+        Entry(
+            name=str(file.name),
+            upload=default_storage.save(f"{project.pk}/uploads/{uuid.uuid4().hex}", file),
+        )
+        for file in files
+    ]
+    return _start(project, f"Upload of {len(files)} file{pluralize(len(files))}", entries, by)
+
+
+def start_adding(project: Project, hits: Sequence[Hit], *, by: User) -> Batch:
+    if not hits:
+        raise InputError("Tick at least one result to add.")
+    entries = [Entry(name=full_texts.name_of(hit), hit=asdict(hit)) for hit in hits]
+    return _start(project, f"Adding {len(hits)} search result{pluralize(len(hits))}", entries, by)
+
+
+@transaction.atomic
+def _start(project: Project, title: str, entries: list[Entry], by: User) -> Batch:
+    batch = Batch.objects.create(job=project.jobs.create(kind=KIND, title=title, created_by=by))
+    for entry in entries:
+        entry.batch = batch
+    Entry.objects.bulk_create(entries)
+    wake_worker(batch.job)
+    return batch
+
+
+def execute(reporter: Reporter) -> None:
+    entries = list(reporter.job.paper_batch.entries.all())
+    for done, entry in enumerate(entries):
+        if not entry.done:
+            reporter.check()
+            reporter.progress(f"Reading {entry.name[:200]}", done / len(entries))
+            _add(entry, reporter)
+        if entry.upload:
+            entry.upload.delete()
+
+
+def _add(entry: Entry, reporter: Reporter) -> None:
+    recorded = entry.outcomes.count()
+    for position, read in enumerate(_reads(entry, reporter)):
+        reporter.check()
+        if position < recorded:
+            continue
+        # One transaction, or after a crash a paper would be reported as its own duplicate.
+        with reporter.saving():
+            added = actions.add(reporter.job.project, read)
+            entry.outcomes.create(
+                position=position,
+                name=entry.name if entry.hit else read.name,
+                verdict=_verdict(added),
+                detail=" ".join(read.document.notes) if read.document else read.problem,
+                paper=added.paper,
+            )
+    with reporter.saving():
+        entry.done = True
+        entry.save(update_fields=["done"])
+
+
+def _reads(entry: Entry, reporter: Reporter) -> Iterable[Read]:
+    if not entry.hit:
+        with entry.upload.open("rb") as file:
+            return read_file(file.read(MAX_BYTES + 1), entry.name)
+    hit = Hit(**entry.hit)
+    held = find_same(hit, list(reporter.job.project.papers.resembling([hit])))
+    if held and held.has_full_text:
+        return [full_texts.as_reference(hit)]
+    return [full_texts.fetch(hit, reporter)]
+
+
+def _verdict(added: actions.Added) -> Verdict:
+    if added.paper is None:
+        return Verdict.UNREAD
+    if added.duplicate:
+        return Verdict.DUPLICATE
+    return Verdict.FILLED if added.filled else Verdict.ADDED

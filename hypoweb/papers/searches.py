@@ -1,0 +1,55 @@
+"""A search of the literature services, as a job."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from django.db import transaction
+from django.utils.text import Truncator
+
+from hypoweb.errors import HypowebError
+from hypoweb.jobs.actions import wake_worker
+from hypoweb.jobs.reporter import Reporter
+from hypoweb.papers import services
+from hypoweb.papers.channels import open_channel
+from hypoweb.papers.models import Search
+from hypoweb.papers.services.hits import Hit, merge
+from hypoweb.papers.services.keywords import terms
+from hypoweb.projects.models import Project, User
+
+KIND = "paper-search"
+
+
+@transaction.atomic
+def start(
+    project: Project, *, question: str, keywords: str, services: Sequence[str], limit: int, by: User
+) -> Search:
+    title = f"Search for {Truncator(keywords).chars(200)}"
+    job = project.jobs.create(kind=KIND, title=title, created_by=by)
+    wake_worker(job)
+    return Search.objects.create(
+        job=job, question=question, keywords=keywords, services=list(services), limit=limit
+    )
+
+
+def execute(reporter: Reporter) -> None:
+    search = reporter.job.paper_search
+    for done, service in enumerate(search.services):
+        # Searches are paid for at OpenAlex, so a second attempt keeps what the first was told.
+        if service in search.answers and not search.answers[service]["problem"]:
+            continue
+        name = services.SERVICES[service].name
+        reporter.progress(f"Asking {name}", done / len(search.services))
+        channel = open_channel(service, reporter)
+        answer = services.search(service, channel, terms(search.keywords), search.limit)
+        search.answers[service] = asdict(answer)
+        with reporter.saving():
+            search.save(update_fields=["answers"])
+        reporter.log(f"{name}: {answer.problem or f'{len(answer.hits)} of {answer.total:,}.'}")
+    if all(answer["problem"] and not answer["hits"] for answer in search.answers.values()):
+        raise HypowebError("No service answered. See why below, then resume the search.")
+
+
+def results(search: Search) -> list[Hit]:
+    """The same list every time once the job has finished, so a form can name hits by position."""
+    answers = (search.answers[service] for service in search.services if service in search.answers)
+    return merge([[Hit(**hit) for hit in answer["hits"]] for answer in answers])

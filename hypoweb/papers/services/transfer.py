@@ -1,0 +1,50 @@
+"""Reading a reply within limits. No message here repeats an address, which may hold a key."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import httpx2
+
+from hypoweb.errors import HypowebError
+
+HEADERS = {"User-Agent": "Hypoweb"}
+SILENCE_SECONDS = 20.0
+TRANSFER_SECONDS = 120.0
+
+
+class Unavailable(HypowebError):
+    """A service or a link did not give what was asked for."""
+
+
+class Unreachable(Unavailable):
+    """The connection failed, so another try may succeed."""
+
+
+@contextmanager
+def plain_failures() -> Iterator[None]:
+    try:
+        yield
+    except httpx2.TimeoutException:
+        raise Unreachable("It did not answer in time.") from None
+    except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError):
+        raise Unavailable("Its address is not a web address.") from None
+    except httpx2.HTTPError:
+        raise Unreachable("It could not be reached, or the connection broke.") from None
+
+
+def read_body(response: httpx2.Response, max_bytes: int) -> bytes:
+    too_large = Unavailable(f"It is larger than the limit of {max_bytes / 2**20:.0f} MB.")
+    declared = response.headers.get("Content-Length", "")
+    if declared.isdecimal() and int(declared) > max_bytes:
+        raise too_large
+    # A client's timeout is for each read, so a trickle would never meet it.
+    deadline = time.monotonic() + TRANSFER_SECONDS
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > max_bytes:
+            raise too_large
+        if time.monotonic() > deadline:
+            raise Unavailable(f"It took more than {TRANSFER_SECONDS:.0f} seconds to send.")
+    return bytes(body)
