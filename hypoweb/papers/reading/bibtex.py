@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import Block, Entry, ImplicitComment, ParsingFailedBlock, String
 from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latexwalker import get_default_latex_context_db
 
 from hypoweb.papers.reading.document import Unreadable
 from hypoweb.papers.reading.names import spoken
@@ -19,14 +20,17 @@ logging.getLogger("bibtexparser").setLevel(logging.ERROR)
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)
 
 _LATEX = LatexNodes2Text()
+_MACROS = get_default_latex_context_db()
 _ENTRY_START = re.compile(r"^[ \t]*@\w+", re.MULTILINE)
 _MAX_FIELD_CHARACTERS = 100_000
 
 
 def read_bibtex(text: str) -> list[Record]:
+    # Entries pasted from web pages have non-breaking spaces, even round the "and" of authors.
+    text = text.replace("\xa0", " ")
     check_count(len(_ENTRY_START.findall(text)))
     # The parser's own steps are left out: they do not join strings with "#".
-    records = list(_records(bibtexparser.parse_string(text, parse_stack=[]).blocks))
+    records = list(_records(parse_string(text, parse_stack=[]).blocks))
     if not records:
         raise Unreadable('No BibTeX entry such as "@article{" was found. Export as BibTeX again.')
     return records
@@ -82,11 +86,12 @@ def _name(name: str) -> str:
 
 
 def _text(latex: str | None) -> str:
-    if not latex or not re.search(r"[\\{}~]|--|``|\$\S*\$", latex):
-        return latex or ""
+    # The LaTeX parser is slow, and most fields have only braces and escaped signs.
+    if not latex or not re.search(r"\\[^%&#_]|[~$]|--|``", latex):
+        return re.sub(r"[\\{}]", "", latex or "")
     # Exports leave these bare, and LaTeX would drop everything after "50%".
     latex = re.sub(r"(?<!\\)([%&#]|\$(?=\d[\d,.]*(?:\s|$)))", r"\\\1", latex)
-    return str(_LATEX.latex_to_text(latex))
+    return str(_LATEX.latex_to_text(latex, latex_context=_MACROS))
 
 
 def _verbatim(value: str) -> str:

@@ -80,7 +80,11 @@ def _decode(content: bytes) -> str:
             f"Line {line} is not UTF-8 text. Save or export the file again as UTF-8."
         ) from None
     if "\0" in text:
-        raise Unreadable("This is not UTF-8 text. Save or export the file again as UTF-8.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise Unreadable(
+            f"Line {line} has a NUL character, so the file is damaged or not UTF-8 text. "
+            "Save or export it again as UTF-8."
+        )
     if not text.strip():
         raise Unreadable("The file is empty. Download or save it again.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -25,7 +25,9 @@ def read_markdown(text: str) -> Document:
         text = text[front.end() :]
     # Converters leave these tags in. Any other "<" is text, as in "a<b".
     source = _INLINE_TAG.sub(lambda tag: {"<sup>": "^", "<br>": " "}.get(tag[0], ""), _mended(text))
-    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(source)
+    html = (
+        MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable("table").render(source)
+    )
     blocks, tables = webpage.content_of(webpage.parse(html))
     if any(block.level for block in blocks):
         document = _from_blocks(blocks, tables, titled="title" in fields)
@@ -56,11 +58,11 @@ def _mended(text: str) -> str:
     spelling = Spelling(map(clean_line, lines))
     runs: list[list[str]] = []
     for line in lines:
-        if runs and runs[-1][-1].rstrip().endswith(("-", "\xad")) and line.lstrip()[:1].isalnum():
-            if runs[-1][-1].rstrip()[-2:-1].isalnum():
-                runs[-1].append(line)
-                continue
-        runs.append([line])
+        broken = runs and re.fullmatch(r"\w[-\xad]", runs[-1][-1].rstrip()[-2:])
+        if broken and line.lstrip()[:1].isalnum():
+            runs[-1].append(line)
+        else:
+            runs.append([line])
     return "\n".join(
         spelling.join([*map(clean_line, run)]) if len(run) > 1 else run[0] for run in runs
     )

@@ -33,27 +33,34 @@ def blocks_of(
             blocks.append(Block(text, rank))
         pieces.clear()
 
-    def walk(element: _Element, in_heading: bool) -> None:
-        rank = 0 if in_heading else level(element)
-        apart = rank or (element.tag in paragraphs and not in_heading)
-        if apart:
-            close()
-        if element.tag in _BREAKS:
-            pieces.append(" ")
-        # Without a mark, 4.1 with the footnote 2 would read as 4.12.
-        if element.tag == "sup" and "".join(element.itertext()).strip(" -−–")[:1].isdigit():
-            pieces.append("^")
-        pieces.append(element.text or "")
-        for child in element:
-            if isinstance(child.tag, str) and not skip(child):
-                walk(child, in_heading or rank > 0)
-            pieces.append(child.tail or "")
-        if apart:
-            close(rank)
-
-    walk(root, in_heading=False)
+    # Not recursive, since tags that are never closed nest deeper than Python's stack. A string
+    # is text to add, and a number closes a block of that rank.
+    work: list[_Element | str | int] = [root]
+    in_heading = False
+    while work:
+        item = work.pop()
+        if isinstance(item, str):
+            pieces.append(item)
+        elif isinstance(item, int):
+            close(item)
+            in_heading = False
+        elif item is root or (isinstance(item.tag, str) and not skip(item)):
+            if not in_heading and ((rank := level(item)) or item.tag in paragraphs):
+                close()
+                work.append(rank)
+                in_heading = rank > 0
+            pieces.append(_mark(item) + (item.text or ""))
+            for child in reversed(item):
+                work += [child.tail or "", child]
     close()
     return blocks
+
+
+def _mark(element: _Element) -> str:
+    # Without a mark, 4.1 with the footnote 2 would read as 4.12.
+    if element.tag == "sup" and "".join(element.itertext()).strip(" -−–")[:1].isdigit():
+        return "^"
+    return " " if element.tag in _BREAKS else ""
 
 
 def table_notes(count: int) -> tuple[str, ...]:

@@ -58,7 +58,8 @@ def read_webpage(text: str) -> Document:
 
 
 def parse(text: str) -> _Element:
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
+    # A page saved as one file holds its pictures, which pass the parser's usual limits.
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     page: _Element | None = etree.fromstring(text.encode(), parser)
     # The parser forgives bad markup, but at its own limits it stops and keeps what it has.
     if any(error.level_name == "FATAL" for error in parser.error_log):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 # Not NFKC for the whole text, which would turn 10² into 102.
 _PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -16,7 +17,9 @@ _BROKEN = re.compile(r"\w-$")
 
 # Halves of compounds that English seldom closes up, for when the paper itself gives no evidence.
 _FIRST_HALVES = re.compile(r"well|self|cross|half|ill|quasi|long|short|high|low|two|three|non")
-_SECOND_HALVES = re.compile(r"based|related|specific|level|term|driven|dependent|scale|free")
+_SECOND_HALVES = re.compile(
+    r"based|related|specific|level|term|driven|dependent|scale|free|grained|oriented"
+)
 _ENDINGS = re.compile(r"ing|ed|ers?|es|ly|al|able|less|ness|ments?|ful|ity|ists?|ions?|ages?")
 
 
@@ -52,7 +55,7 @@ class Spelling:
             head = words[-1].pop() if words and words[-1] and _BROKEN.search(line[-2:]) else ""
             for parts in words:
                 self._words.update(parts)
-                self._pairs.update(zip(parts, parts[1:], strict=False))
+                self._pairs.update(pairwise(parts))
         self._stems = {
             word[:end] for word in self._words for end in range(4, min(len(word), 20) + 1)
         }
@@ -80,10 +83,10 @@ class Spelling:
             return line
         if re.match(r"(and|or|to) \w+-", following):  # "pre- and post-test"
             return line + " "
-        return line[:-1] if self._is_one_word(before[-1].split("-")[-1], after[0]) else line
+        return line[:-1] if self._is_one_word(before[-1], after[0]) else line
 
     def _is_one_word(self, before: str, after: str) -> bool:
-        first, second = before.lower(), after.lower().split("-")[0]
+        first, second = before.lower().split("-")[-1], after.lower().split("-")[0]
         closed, hyphenated = self._words[first + second], self._pairs[first, second]
         if closed or hyphenated:
             return closed >= hyphenated
@@ -91,8 +94,12 @@ class Spelling:
             return False
         if after[0].isupper() != before[-1].isupper():  # "non-English", "LIWC-derived"
             return False
+        if re.search(r"-(of-the|to|by|and)$", before):  # "state-of-the-art"
+            return False
         if _ENDINGS.fullmatch(second) or first + second[:4] in self._stems:
             return True
+        if first.endswith("ly") and second.endswith("ed") and len(first) > 5:
+            return False
         if _SECOND_HALVES.fullmatch(second) and len(first) > 2:
             return False
         if _FIRST_HALVES.fullmatch(first) and len(second) > 3:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hypoweb.papers.reading.document import Document, Section
-from hypoweb.papers.reading.outline import is_abstract, is_usual_heading, outline
-from hypoweb.papers.reading.pdf.headings import Heading, with_headings
-from hypoweb.papers.reading.pdf.imprint import own_doi, own_year
+from hypoweb.papers.reading.outline import NUMBER, is_abstract, is_usual_heading, outline
+from hypoweb.papers.reading.pdf.headings import Heading, is_prose, with_headings
+from hypoweb.papers.reading.pdf.imprint import doi_to_cite, own_doi, own_year
 from hypoweb.papers.reading.pdf.legibility import unread_pages
 from hypoweb.papers.reading.pdf.lines import Line, Page, Style, extract
 from hypoweb.papers.reading.pdf.margins import without_margins
@@ -36,11 +36,12 @@ def read_pdf(content: bytes) -> Document:
     spelling = Spelling(line.text for line in [*title, *lines])
     items = _without_false_headings(with_headings(lines, body))
     abstract, sections = _without_front(*outline(blocks(items, body, spelling)))
+    name = title_of(title, metadata, spelling)
     return Document(
-        title=title_of(title, metadata, spelling),
+        title=name,
         authors=authors_of(rest, metadata) if title else (),
         year=own_year([*margins, *masthead]),
-        doi=own_doi(margins, masthead, first.lines, metadata),
+        doi=own_doi(margins, masthead, first.lines, metadata) or doi_to_cite(lines, name),
         abstract=abstract,
         sections=sections,
         notes=notes,
@@ -58,15 +59,20 @@ def _body_style(pages: Sequence[Page]) -> Style:
 
 
 def _without_false_headings(items: list[Line | Heading]) -> list[Line | Heading]:
-    """Authors' names, over the abstract, are often set like headings."""
-    front: list[Line] = []
+    """Authors' names, under the title and over the abstract, are often set like headings."""
+    front: list[Line | Heading] = []
     for position, item in enumerate(items):
         lines = item.lines if isinstance(item, Heading) else (item,)
         if isinstance(item, Heading) and is_abstract(lines[0].text):
             return [*front, *items[position:]]
-        if lines[0].page > 1 or is_usual_heading(lines[0].text):
+        if lines[0].page > 1 or is_usual_heading(lines[0].text) or NUMBER.match(lines[0].text):
             break
-        front += lines
+        # A box of key points may be drawn before the abstract. Addresses are not prose.
+        following = items[position + 1 : position + 6]
+        is_box = sum(isinstance(line, Line) and is_prose(line) for line in following) == 5
+        front += [item] if is_box and position else lines
+    if front and isinstance(items[0], Heading):
+        return [*items[0].lines, *items[1:]]
     return items
 
 
@@ -76,10 +82,10 @@ def _without_front(abstract: str, sections: tuple[Section, ...]) -> tuple[str, t
         return abstract, sections
     front = sections[0].text.split("\n\n")
     longest = max(front, key=len)
-    if not abstract and "introduction" in sections[1].heading.lower():
-        if 80 <= len(longest.split()) <= 400 and longest.endswith("."):
-            abstract = longest
-            front.remove(longest)
+    like_abstract = 80 <= len(longest.split()) <= 400 and longest.endswith(".")
+    if not abstract and like_abstract and "introduction" in sections[1].heading.lower():
+        abstract = longest
+        front.remove(longest)
     if abstract and sum(len(paragraph.split()) for paragraph in front) <= _FRONT_WORDS:
         return abstract, sections[1:]
     return abstract, (replace(sections[0], text="\n\n".join(front)), *sections[1:])

@@ -15,7 +15,6 @@ from hypoweb.papers.reading.pdf.lines import Line, Style
 from hypoweb.papers.reading.words import ends_sentence
 
 CAPTION = re.compile(r"(?i)(table|fig(ure|\.)?|algorithm) ?[A-Z]?\d+")
-_LOWEST = 9
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,10 @@ def with_headings(lines: Sequence[Line], body: Style) -> list[Line | Heading]:
             found.append(lines[start])
             start += 1
     runs = [item for item in found if isinstance(item, tuple)]
-    sizes = sorted({run[0].style.size for run in runs}, reverse=True)
+    # Of two types of one size, the higher rank is met first.
+    ranks = sorted(dict.fromkeys(run[0].style for run in runs), key=lambda style: -style.size)
     return [
-        Heading(item, _level(item, sizes)) if isinstance(item, tuple) else item for item in found
+        Heading(item, _level(item, ranks)) if isinstance(item, tuple) else item for item in found
     ]
 
 
@@ -86,9 +86,9 @@ def _is_heading(
         # In a table of contents, no dates follow.
         dated = re.search(r"\b(19|20)\d\d[a-z]?\b", " ".join(line.text for line in after))
         return not text[0].islower() and bool(dated)
-    if before and before.style == style and is_below(first, before, 1.4):
-        if not (ends_sentence(before.text) or is_usual_heading(before.text)):
-            return False
+    runs_on = before and not (ends_sentence(before.text) or is_usual_heading(before.text))
+    if before and runs_on and before.style == style and is_below(first, before, 1.4):
+        return False
     if not any(is_prose(line) for line in after[:4]):
         return False
     if is_abstract(text) or (is_appendix(text) and style != body):
@@ -120,14 +120,13 @@ def _reads_as_heading(name: str) -> bool:
 
 
 def _is_uniform(line: Line) -> bool:
-    """A paragraph may open with words in bold; a heading is in one weight throughout."""
-    words = [word for word in line.words if word.text[0].isalpha()]
-    return sum(word.style.bold != line.style.bold for word in words) <= len(words) // 8
+    """A paragraph may open with words in bold; a heading ends as it begins."""
+    return line.words[0].style.bold == line.words[-1].style.bold
 
 
-def _level(run: tuple[Line, ...], sizes: list[float]) -> int:
+def _level(run: tuple[Line, ...], ranks: list[Style]) -> int:
     if is_references(run[0].text):
-        return _LOWEST  # so that any heading ends the list
+        return len(ranks) + 9  # so that any heading ends the list
     if number := NUMBER.match(run[0].text):
         return 1 + number[0].strip(". ").count(".")
-    return 1 + sizes.index(run[0].style.size)
+    return 1 + ranks.index(run[0].style)

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 from hypoweb.papers.reading.identifiers import dois_in, mentions_another_paper, normal_doi
 from hypoweb.papers.reading.pdf.lines import Line
+from hypoweb.papers.reading.pdf.title import key
 
 _RIGHTS = re.compile(r"©|\bCopyright\b|^Received\b|^ACM ISBN")
-_DOWNLOAD = re.compile(r"(?i)download|accessed|retrieved|printed|\d:\d\d\b(?![\d–-])")
+_HOW_TO_CITE = re.compile(r"(?i)(please |how to |to )?cite( this \w+)?( as)?:|citation:")
+_DOWNLOAD = re.compile(r"(?i)download|accessed|retrieved|\bprinted|\d:\d\d\b(?![\d–-])")
 # Addresses, ranges of pages and ISSNs hold numbers that look like years.
 _NOT_YEARS = re.compile(r"\S*/\S*|\d+ ?[–-] ?\d+|\d+\.\d+")
 
@@ -33,9 +35,25 @@ def own_doi(
         _beside_copyright(first_page),
     ]
     found = next((set(dois) for dois in places if dois), set())
-    doi = found.pop() if len(found) == 1 else ""
-    # A DOI that ends like this goes on in the next line.
-    return "" if doi.endswith(("-", "_")) else doi
+    return _if_whole(found.pop()) if len(found) == 1 else ""
+
+
+def doi_to_cite(lines: Sequence[Line], title: str) -> str:
+    """The DOI that follows the paper's own title under "Cite this article as:"."""
+    for start, line in enumerate(lines):
+        if not (title and _HOW_TO_CITE.match(line.text)):
+            continue
+        texts = [line.text for line in lines[start : start + 10]] + [""]
+        end = next((n for n, text in enumerate(texts) if dois_in(text)), 0)
+        wraps = re.match(r"[a-z\d]", texts[end + 1])
+        if end and not wraps and key(title) in key("".join(texts[: end + 1])):
+            return _if_whole(dois_in(texts[end])[0])
+    return ""
+
+
+def _if_whole(doi: str) -> str:
+    """Cut off by a line's end, a DOI would be the same for all of a journal's papers."""
+    return doi if re.search(r"/.*\d", doi) and not doi.endswith(("-", "_")) else ""
 
 
 def _beside_copyright(lines: Sequence[Line]) -> list[str]:
