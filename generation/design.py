@@ -47,13 +47,17 @@ def compose(
     """Keeps only what the method uses, so that equal runs have equal designs."""
     method, tester = METHODS[method_name], tester or endpoint
     if method.uses_papers and not papers:
-        raise InputError(f"{method.label} needs at least one paper with an abstract or a full text.")
+        raise InputError(
+            f"{method.label} needs at least one paper with an abstract or a full text."
+        )
     if method.takes_bank and not given:
         raise InputError(f"“{method.label}” needs a bank. Choose one, or paste one first.")
     if method_name == ABLATION and given and len(given.hypotheses) < 2:
         raise InputError("Ablation needs a bank of at least two hypotheses.")
     if method_name == ABLATION and VALIDATION not in dataset.sizes:
-        raise InputError("Ablation needs validation rows. Change the dataset's choices to add some.")
+        raise InputError(
+            "Ablation needs validation rows. Change the dataset's choices to add some."
+        )
 
     papers = sorted(set(papers), key=lambda paper: paper.pk) if method.uses_papers else []
     edits = EditedSummary.objects.filter(paper__in=papers, question=dataset.question)

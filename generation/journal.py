@@ -49,7 +49,9 @@ class RunJournal:
         if state.step == first_step:
             new = sum(hypothesis.round == state.round for hypothesis in state.bank)
             event = f"Update {state.round}" if state.round else "First bank"
-            self.log(f"{event}, at row {state.step}: {new} of {len(state.bank)} hypotheses are new.")
+            self.log(
+                f"{event}, at row {state.step}: {new} of {len(state.bank)} hypotheses are new."
+            )
         text = f"Training: row {state.step:,} of {self._rows:,}"
         self.progress(GENERATING, text, state.step / self._rows)
 

@@ -44,7 +44,9 @@ def from_file(content: bytes, name: str) -> tuple[list[str], list[str]]:
         try:
             text = storable(content.decode("utf-8-sig"))
         except UnicodeDecodeError as error:
-            raise InputError(f"{name} is not UTF-8. Save it as UTF-8, or paste its text.") from error
+            raise InputError(
+                f"{name} is not UTF-8. Save it as UTF-8, or paste its text."
+            ) from error
         if suffix != ".json":
             return from_text(text)
         texts = _from_json(text, name)

@@ -148,7 +148,9 @@ def _count_words(training: list[Example], rows: list[Example]) -> list[Predictio
     return [Prediction(example=row, label=label) for row, label in zip(rows, labels, strict=True)]
 
 
-def _score(run: Run, predictions: list[Prediction], known: set[tuple[str, ...]]) -> dict[str, object]:
+def _score(
+    run: Run, predictions: list[Prediction], known: set[tuple[str, ...]]
+) -> dict[str, object]:
     rows = [prediction.example for prediction in predictions]
     result = scores.score(
         [row.label for row in rows],

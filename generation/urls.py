@@ -23,7 +23,9 @@ urlpatterns = [
     path("datasets/<int:dataset_id>/compare/", launching.new_comparison, name="new_comparison"),
     path("comparisons/<int:comparison_id>/", comparisons.detail, name="comparison"),
     path("comparisons/<int:comparison_id>/jobs/", comparisons.control, name="control_comparison"),
-    path("comparisons/<int:comparison_id>/<str:name>", comparisons.export, name="export_comparison"),
+    path(
+        "comparisons/<int:comparison_id>/<str:name>", comparisons.export, name="export_comparison"
+    ),
     path("banks/", versions.bank_list, name="banks"),
     path("banks/new/", versions.edit_bank, name="new_bank"),
     path("banks/<int:bank_id>/", versions.bank, name="bank"),

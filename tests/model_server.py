@@ -53,18 +53,28 @@ class Received:
         return self.body["response_format"]["json_schema"]["schema"]["properties"]
 
 
+def feature(*parts):
+    return f"Feature {int(chance(*parts) * 1e6)} decides the label{PADDING}"
+
+
 def scripted(request):
     """Each hypothesis has its own skill on the bundled example. Other texts are guessed at."""
     fields, prompt = request.fields, request.prompt
     if "colour" in fields:
         return {"colour": "green"}
+    if "text" in fields:
+        return {"text": feature(prompt)}
+    if "repeats" in fields:
+        return {"repeats": [chance(prompt, n) < 0.05 for n in range(fields["repeats"]["minItems"])]}
     if "hypotheses" in fields:
-        numbers = [int(chance(prompt, n) * 1e6) for n in range(fields["hypotheses"]["minItems"])]
-        return {
-            "hypotheses": [f"Feature {number} decides the label{PADDING}" for number in numbers]
-        }
+        texts = [feature(prompt, n) for n in range(fields["hypotheses"]["minItems"])]
+        if "$ref" not in fields["hypotheses"]["items"]:
+            return {"hypotheses": texts}
+        papers = re.findall(r"^(Paper \d+):", prompt, re.MULTILINE) or [None]
+        claims = [{"text": t, "papers": [papers[n % len(papers)]]} for n, t in enumerate(texts)]
+        return {"hypotheses": claims}
 
-    text = re.search(r'"""(.*?)"""', prompt, re.DOTALL)[1]
+    text = re.search(r'"""(.*?)"""', request.body["messages"][-1]["content"], re.DOTALL)[1]
     classes = fields["label"]["enum"] if "label" in fields else fields["labels"]["items"]["enum"]
 
     def apply(hypothesis):
@@ -72,7 +82,7 @@ def scripted(request):
             return TRUTH[text]
         return classes[int(chance(text, hypothesis) * len(classes))]
 
-    hypotheses = re.findall(r"Feature \d+", prompt)
+    hypotheses = re.findall(r"Feature \d+", prompt) or ["Common sense"]
     if "labels" in fields:
         return {"labels": [apply(hypothesis) for hypothesis in hypotheses]}
     if "reasoning" in fields:

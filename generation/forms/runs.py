@@ -47,7 +47,9 @@ class LaunchForm(SettingsForm):
         if not sent or "preset" in sent:
             first = next(iter(self.endpoints.values()))
             endpoint = self.endpoints.get(str(values.get(self.endpoint_field)), first)
-            name = sent["preset"] if sent.get("preset") in PRESETS else planning.usual_preset(endpoint)
+            name = (
+                sent["preset"] if sent.get("preset") in PRESETS else planning.usual_preset(endpoint)
+            )
             for field, value in asdict(planning.preset(str(name), dataset, endpoint)).items():
                 values[field] = value
         super().__init__(values)
@@ -67,7 +69,9 @@ class LaunchForm(SettingsForm):
                 raise forms.ValidationError(str(error)) from error
         return self.cleaned_data
 
-    def offer(self, field: str, options: dict[str, Any], first: tuple[str, str] | None = None) -> None:
+    def offer(
+        self, field: str, options: dict[str, Any], first: tuple[str, str] | None = None
+    ) -> None:
         choices = [(key, str(option)) for key, option in options.items()]
         self.fields[field].choices = [first, *choices] if first else choices  # type: ignore[attr-defined]
 
@@ -113,7 +117,9 @@ class NumbersField(forms.CharField):
 
     def clean(self, value: Any) -> list[int]:
         words = re.findall(r"[^\s,;]+", super().clean(str(value or "")))
-        if not words or not all(w.isdecimal() and self.lowest <= int(w) <= self.highest for w in words):
+        if not words or not all(
+            w.isdecimal() and self.lowest <= int(w) <= self.highest for w in words
+        ):
             raise forms.ValidationError(
                 f"Enter whole numbers from {self.lowest} to {self.highest}, with commas between."
             )
@@ -138,7 +144,9 @@ class ComparisonForm(LaunchForm):
     variants = ticks("Prompts")
     seed = None  # type: ignore[assignment]
     seeds = NumbersField(0, MAX_SEED, help_text="The paper uses five.")
-    bank_size = NumbersField(1, 100, label="Bank sizes", help_text="One or several, as in 10, 20, 30.")
+    bank_size = NumbersField(
+        1, 100, label="Bank sizes", help_text="One or several, as in 10, 20, 30."
+    )
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
@@ -181,5 +189,7 @@ class ComparisonForm(LaunchForm):
             )
             designs[design] = None
             if len(designs) > MAX_RUNS:
-                raise InputError(f"That is over {MAX_RUNS} runs. Split it into several comparisons.")
+                raise InputError(
+                    f"That is over {MAX_RUNS} runs. Split it into several comparisons."
+                )
         return list(designs)

@@ -51,13 +51,13 @@ def add_dataset_arguments(parser: CommandParser) -> None:
         help="as in 1=stress",
         **several,
     )
-    add(
-        "--collapse-spaces", action="store_true", help="make line breaks and runs of spaces one"
-    )
+    add("--collapse-spaces", action="store_true", help="make line breaks and runs of spaces one")
     add("--drop-repeats", action="store_true", help="leave out held-out texts also in training")
 
 
-def dataset_from(options: argparse.Namespace, project: Project, train_rows: int, warn: Callable[[str], None]) -> Dataset:
+def dataset_from(
+    options: argparse.Namespace, project: Project, train_rows: int, warn: Callable[[str], None]
+) -> Dataset:
     roles = {value: role.lower() for value, role in options.split}
     if bool(roles) != bool(options.split_by):
         raise InputError("--split-by COL and --split VALUE=ROLE go together.")
@@ -86,9 +86,7 @@ def dataset_from(options: argparse.Namespace, project: Project, train_rows: int,
         OOD: options.ood,
     }
     uploads = [
-        reading.read(path, options, columns, warn, role)
-        for role in paths
-        for path in paths[role]
+        reading.read(path, options, columns, warn, role) for role in paths for path in paths[role]
     ]
     dataset = datasets.find_or_create(project, uploads, recipe, question=options.question)
 
@@ -97,9 +95,7 @@ def dataset_from(options: argparse.Namespace, project: Project, train_rows: int,
         if labels.identity(value) not in values:
             raise InputError(f"--class names “{value}”, which is not a class of the label.")
     for gone in dataset.report["left_out"]:
-        warn(
-            f"{gone['file']}: left out {len(gone['rows']):,} of its rows. {gone['reason']}."
-        )
+        warn(f"{gone['file']}: left out {len(gone['rows']):,} of its rows. {gone['reason']}.")
     for warning in dataset.report["warnings"]:
         warn(warning)
     return dataset

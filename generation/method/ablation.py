@@ -31,7 +31,11 @@ def most_needed(
     whole = right(-1)
     # Only rows answered both times, or a failed call would pass for a needed hypothesis.
     changes = [
-        [a - b for a, b in zip(whole, right(position), strict=True) if a is not None and b is not None]
+        [
+            a - b
+            for a, b in zip(whole, right(position), strict=True)
+            if a is not None and b is not None
+        ]
         for position in range(len(bank))
     ]
     order = sorted(range(len(bank)), key=lambda i: -sum(changes[i]) / max(1, len(changes[i])))

@@ -36,7 +36,9 @@ class Agent:
             if self.model.fits(request([*shown, example])):
                 shown.append(example)
         if len(shown) < len(examples):
-            self.journal.log(f"Only {len(shown)} of {len(examples)} examples fit the model's window.")
+            self.journal.log(
+                f"Only {len(shown)} of {len(examples)} examples fit the model's window."
+            )
         return shown
 
 

@@ -83,8 +83,12 @@ def train(
             yield state()
 
 
-def scored(bank: Sequence[Hypothesis], examples: Sequence[Example], judge: Judge) -> list[Hypothesis]:
+def scored(
+    bank: Sequence[Hypothesis], examples: Sequence[Example], judge: Judge
+) -> list[Hypothesis]:
     if bank:
-        for example, labels in zip(examples, judge.judge(examples, [h.text for h in bank]), strict=True):
+        for example, labels in zip(
+            examples, judge.judge(examples, [h.text for h in bank]), strict=True
+        ):
             bank = [h.tried(label, example.label) for h, label in zip(bank, labels, strict=True)]
     return list(bank)

@@ -61,10 +61,14 @@ class Refiner:
 
     def _on_papers(self, bank: list[Hypothesis], group: list[Reading]) -> list[Hypothesis]:
         texts, shown = [h.text for h in bank], {summary.paper for summary in group}
-        [reply] = self.agent.model.ask([paper_prompts.refine_on_papers(self.agent.task, texts, group)])
+        [reply] = self.agent.model.ask(
+            [paper_prompts.refine_on_papers(self.agent.task, texts, group)]
+        )
         revised = []
         for old, claim in zip(bank, reply.hypotheses, strict=True) if reply else ():
             new = cited(claim, group, old.round)
             # This round has no say on papers that it did not show.
-            revised.append(replace(new, papers=tuple(sorted({*old.papers} - shown | {*new.papers}))))
+            revised.append(
+                replace(new, papers=tuple(sorted({*old.papers} - shown | {*new.papers})))
+            )
         return revised

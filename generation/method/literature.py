@@ -15,7 +15,9 @@ from hypoweb.llm.protocol import Request
 
 def generate(agent: Agent, summaries: Sequence[Reading], count: int) -> list[Hypothesis]:
     """If the summaries overfill the window, each group of them gives an equal share."""
-    groups = grouped(agent, summaries, lambda some: paper_prompts.propose(agent.task, some, (), count))
+    groups = grouped(
+        agent, summaries, lambda some: paper_prompts.propose(agent.task, some, (), count)
+    )
     share = math.ceil(count / len(groups))
     replies = agent.model.ask([paper_prompts.propose(agent.task, g, (), share) for g in groups])
     proposed = [

@@ -23,7 +23,9 @@ def propose(task: Task, examples: Sequence[Example], count: int) -> Request[Prop
 
 def propose_unaided(task: Task, count: int) -> Request[Proposal]:
     """The paper's zero-shot generation: neither examples nor literature."""
-    instruction = f"From what you know, write {count} different hypotheses that answer the question."
+    instruction = (
+        f"From what you know, write {count} different hypotheses that answer the question."
+    )
     return _proposal(task, f"{instruction} {FORM}", count)
 
 

@@ -62,7 +62,7 @@ def _parts(text: str, fits: Callable[[str], bool]) -> list[str]:
     """Pieces that join to give the text, each ending at a paragraph or a word where it can."""
     parts = []
     while not fits(text):
-        end = bisect_left(range(len(text)), True, key=lambda size: not fits(text[:size])) - 1  # noqa: B023
+        end = bisect_left(range(len(text)), True, key=lambda size: not fits(text[:size])) - 1
         if end < SHORTEST_PART:
             raise HypowebError("The model's window is too small to read papers. Use a larger one.")
         breaks = (text.rfind(mark, end // 2, end) for mark in ("\n\n", " "))

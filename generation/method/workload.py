@@ -99,5 +99,10 @@ class Forecast:
 def _work(request: Request, calls: int, together: int, shared_characters: int = 0) -> Workload:
     shared = (len(request.system) + shared_characters) // 4 if together > 1 else 0
     return Workload(
-        request.purpose, calls, max(1, together), request.prompt_tokens, request.reply_tokens, shared
+        request.purpose,
+        calls,
+        max(1, together),
+        request.prompt_tokens,
+        request.reply_tokens,
+        shared,
     )

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -8,10 +9,29 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('jobs', '0001_initial'),
+        ('papers', '0001_initial'),
         ('projects', '0001_initial'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name='Bank',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('version', models.PositiveIntegerField(default=1)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('hypotheses', models.JSONField()),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('first', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='later', to='generation.bank')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='banks', to='projects.project')),
+            ],
+            options={
+                'ordering': ['-pk'],
+                'abstract': False,
+            },
+        ),
         migrations.CreateModel(
             name='Dataset',
             fields=[
@@ -50,6 +70,32 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Comparison',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='comparisons', to='generation.dataset')),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='EditedSummary',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.TextField()),
+                ('text', models.TextField(blank=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('paper', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='papers.paper')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
             name='Example',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -66,14 +112,35 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='PromptSet',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('version', models.PositiveIntegerField(default=1)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('sentences', models.JSONField()),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('first', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='later', to='generation.promptset')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='prompt_sets', to='projects.project')),
+            ],
+            options={
+                'ordering': ['-pk'],
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='Run',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('method', models.CharField(choices=[('hypogenic', 'HypoGeniC')], max_length=30)),
+                ('method', models.CharField(max_length=30)),
                 ('options', models.JSONField()),
                 ('scores', models.JSONField(default=dict)),
+                ('comparison', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='generation.comparison')),
                 ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='runs', to='generation.dataset')),
+                ('given', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='tests', to='generation.bank')),
                 ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='run', to='jobs.job')),
+                ('prompt_set', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='runs', to='generation.promptset')),
+                ('tested', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='runs', to='generation.bank')),
             ],
             options={
                 'ordering': ['-pk'],
@@ -99,12 +166,47 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('label', models.TextField(null=True)),
                 ('reasoning', models.TextField(blank=True)),
-                ('request_key', models.CharField(max_length=64)),
+                ('request_key', models.CharField(blank=True, max_length=64)),
                 ('example', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='generation.example')),
                 ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='predictions', to='generation.run')),
             ],
             options={
                 'ordering': ['pk'],
+            },
+        ),
+        migrations.AddField(
+            model_name='bank',
+            name='shaped_by',
+            field=models.ManyToManyField(related_name='+', to='generation.run'),
+        ),
+        migrations.CreateModel(
+            name='Source',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('title', models.TextField()),
+                ('summary', models.TextField(blank=True)),
+                ('edited', models.BooleanField(default=False)),
+                ('parts', models.PositiveIntegerField(default=0)),
+                ('unanswered_parts', models.PositiveIntegerField(default=0)),
+                ('paper', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='papers.paper')),
+                ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sources', to='generation.run')),
+            ],
+            options={
+                'ordering': ['paper_id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Step',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveIntegerField()),
+                ('title', models.CharField(max_length=200)),
+                ('update', models.PositiveIntegerField(null=True)),
+                ('notes', models.JSONField()),
+                ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='steps', to='generation.run')),
+            ],
+            options={
+                'ordering': ['position'],
             },
         ),
         migrations.AddIndex(
@@ -118,5 +220,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='prediction',
             constraint=models.UniqueConstraint(fields=('run', 'example'), name='one_prediction'),
+        ),
+        migrations.AddConstraint(
+            model_name='step',
+            constraint=models.UniqueConstraint(fields=('run', 'position'), name='each_step_once'),
         ),
     ]

@@ -21,7 +21,9 @@ def generation_overview(context: template.Context) -> dict[str, Any]:
         "may_research": context["may_research"],
         "datasets": project.datasets.all(),
         "runs": runs.filter(comparison=None).listed()[:RECENT_RUNS],
-        "comparisons": Comparison.objects.filter(dataset__project=project).select_related("dataset"),
+        "comparisons": Comparison.objects.filter(dataset__project=project).select_related(
+            "dataset"
+        ),
         "endpoint": endpoints_for(project)[0],
     }
 

@@ -45,7 +45,9 @@ def result_context(run: Run) -> dict[str, object]:
         "predictions": run.predictions.select_related("example")[:SHOWN_PREDICTIONS],
         "prediction_count": run.predictions.count(),
         "exports": list(EXPORTS),
-        "settings": [(f.label, run.options[f.name]) for f in SettingsForm() if f.name in run.options],
+        "settings": [
+            (f.label, run.options[f.name]) for f in SettingsForm() if f.name in run.options
+        ],
     }
 
 

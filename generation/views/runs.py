@@ -44,7 +44,9 @@ def history(request: MemberRequest, project: Project, run_id: int) -> HttpRespon
         kept = [hypothesis["text"] for hypothesis in current.hypotheses]
         dropped = [text for text in before if text not in kept]
         its_steps = [step for step in steps if step.update == current.number]
-        rounds.append((current, its_steps, results.hypotheses(current.hypotheses, project), dropped))
+        rounds.append(
+            (current, its_steps, results.hypotheses(current.hypotheses, project), dropped)
+        )
         before = kept
     context = {"run": run, "rounds": rounds, "steps": [s for s in steps if s.update is None]}
     return render(request, "generation/history.html", context)

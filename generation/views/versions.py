@@ -79,7 +79,9 @@ def edit_summary(request: MemberRequest, project: Project, source_id: int) -> Ht
     source = get_object_or_404(Source, pk=source_id, run__dataset__project=project)
     edits = EditedSummary.objects.filter(paper=source.paper, question=source.run.dataset.question)
     latest = edits.last()
-    form = SummaryForm(request.POST or None, initial={"text": (latest and latest.text) or source.summary})
+    form = SummaryForm(
+        request.POST or None, initial={"text": (latest and latest.text) or source.summary}
+    )
     if form.is_valid():
         versions.edit_summary(source, form.cleaned_data["text"], by=request.user)
         messages.success(request, "Saved for new runs on this question. This run is unchanged.")

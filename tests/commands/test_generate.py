@@ -1,3 +1,4 @@
+import json
 import signal
 import subprocess
 
@@ -70,3 +71,18 @@ def test_ctrl_c_cancels_so_that_the_site_does_not_go_on_spending(hypoweb, model_
 
     assert process.wait(60) == 130
     assert hypoweb.query("select status from jobs_job") == [("cancelled",)]
+
+
+def test_real_papers_are_read_and_an_empty_one_is_named(hypoweb, shared):
+    folder = shared / "data/papers/deception"
+    empty = ("--paper", folder / "s2orc/Deceptiondetection.json")
+    twice = ("--paper", folder / "P14-1147.pdf", "--paper", folder / "s2orc/P14-1147.json")
+    command = (*GENERATE_EXAMPLE, "--method", "union-hyporefine", "--train-size", 30, "--json")
+
+    result, refused = hypoweb.run(*command, *empty, *twice), hypoweb.run(*command, *empty)
+
+    found = json.loads(result.stdout)
+    assert [paper["title"][:22] for paper in found["papers"]] == ["Towards a General Rule"]
+    assert len(found["hypotheses"]) == 20 and all(h["papers"] for h in found["hypotheses"])
+    assert "Deceptiondetection.json" in result.stderr
+    assert refused.returncode == 2 and "Deceptiondetection.json" in refused.stderr

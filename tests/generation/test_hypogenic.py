@@ -1,11 +1,13 @@
 import math
 import random
 from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
 
 import pytest
 
 from generation.method.agents import Proposer
-from generation.method.hypogenic import Hypothesis, train
+from generation.method.hypogenic import train
+from generation.method.hypothesis import Hypothesis
 from generation.method.settings import Settings
 from generation.method.task import Example, Task, stratified_order
 from hypoweb.errors import HypowebError
@@ -28,11 +30,10 @@ class Scripted:
     shown: list = field(default_factory=list)
     judged: list = field(default_factory=list)
 
-    def propose(self, examples, count):
+    def propose(self, examples, count, update):
         self.shown.append([example.texts[0] for example in examples])
-        return (
-            self.banks.pop(0) if self.banks else [f"h{len(self.shown)}.{n}" for n in range(count)]
-        )
+        texts = self.banks.pop(0) if self.banks else [f"h{update}.{n}" for n in range(count)]
+        return [Hypothesis(text, update) for text in texts]
 
     def judge(self, examples, hypotheses):
         self.judged.append((len(examples), list(hypotheses)))
@@ -130,9 +131,13 @@ def test_examples_that_do_not_fit_the_window_are_dropped_aloud():
             return [requests[0].reply_type(hypotheses=[" One ", "...", "Two", "Three"])]
 
     log = []
-    proposer = Proposer(Task("Why?", ("text",), ("a", "b")), Narrow(), log.append)
+    proposer = Proposer(
+        Task("Why?", ("text",), ("a", "b")), Narrow(), SimpleNamespace(log=log.append)
+    )
 
-    assert proposer.propose([Example(("enormous",), "a"), *rows(2)], 2) == ["One", "Two"]
+    proposed = proposer.propose([Example(("enormous",), "a"), *rows(2)], 2, 0)
+
+    assert proposed == [Hypothesis("One"), Hypothesis("Two")]
     assert log == ["Only 2 of 3 examples fit the model's window."]
 
 

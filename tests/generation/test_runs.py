@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from generation import planning, results
 from generation.actions import datasets
+from generation.design import compose, design_of
 from generation.method.settings import PRESETS
 from generation.models import Run
 from hypoweb.llm.defaults import default_endpoint
@@ -165,11 +166,11 @@ def test_the_estimate_is_near_what_a_run_takes(dataset, make_endpoint, model_ser
     model_server.override = lambda request: completion(json.dumps(scripted(request)), usage={})
     run = finished_run(dataset, endpoint, judging=judging, **LARGER)
 
-    plan, meter = planning.plan(dataset, run.settings, endpoint), run.job.meters.get()
+    plan, meter = planning.plan(design_of(run)), run.job.meters.get()
 
     assert meter.sent <= plan.most_calls
-    assert plan.calls == pytest.approx(meter.sent, rel=0.25)
-    assert plan.cost_nanousd == pytest.approx(meter.cost_nanousd, rel=0.5)
+    assert plan.total.calls == pytest.approx(meter.sent, rel=0.25)
+    assert plan.total.cost_nanousd == pytest.approx(meter.cost_nanousd, rel=0.5)
 
 
 def test_the_quick_preset_takes_fewer_rows_of_longer_texts(client, project, dataset):
@@ -177,10 +178,12 @@ def test_the_quick_preset_takes_fewer_rows_of_longer_texts(client, project, data
     page = upload(client, project, "long.json", json.dumps(rows).encode())
     long, demo = submit(client, page, question="Why?").context["dataset"], default_endpoint()
 
-    plans = [planning.plan(d, planning.preset("quick", d, demo), demo) for d in (dataset, long)]
+    plans = [
+        planning.plan(compose(d, planning.preset("quick", d, demo), demo)) for d in (dataset, long)
+    ]
 
     assert plans[0].sizes["train"] > plans[1].sizes["train"]
-    assert all(plan.seconds < 600 for plan in plans)
+    assert all(plan.total.seconds < 600 for plan in plans)
 
 
 @pytest.mark.parametrize(

@@ -44,13 +44,20 @@ class Command(ReportingCommand):
         add("--seed", type=whole_number(0, MAX_SEED), default=0, metavar="N")
         add("--judging", choices=[SEPARATE, PACKED], default=SEPARATE, type=str.lower)
         add("--endpoint", metavar="NAME", help="one from the project's Models page")
-        add("--concurrency", type=whole_number(1, MAX_CONCURRENCY), metavar="N", help="calls at once")
+        add(
+            "--concurrency",
+            type=whole_number(1, MAX_CONCURRENCY),
+            metavar="N",
+            help="calls at once",
+        )
         super().add_arguments(parser)
 
     def compute(self, options: argparse.Namespace) -> dict[str, Any]:
         home.migrate(site.HOME)
         project = project_named(options.project)
-        endpoint = endpoint_named(options.endpoint, project) if options.endpoint else default_endpoint()
+        endpoint = (
+            endpoint_named(options.endpoint, project) if options.endpoint else default_endpoint()
+        )
         papers = self._papers(project, options)
         preset_name = options.preset or planning.usual_preset(endpoint)
         train_rows = options.train_size or PRESETS[preset_name].train_size

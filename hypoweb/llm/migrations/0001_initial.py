@@ -54,6 +54,9 @@ class Migration(migrations.Migration):
                 ('endpoint', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='meters', to='llm.endpoint')),
                 ('job', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='meters', to='jobs.job')),
             ],
+            options={
+                'ordering': ['pk'],
+            },
         ),
         migrations.CreateModel(
             name='Call',
