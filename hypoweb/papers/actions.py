@@ -38,7 +38,7 @@ def add(project: Project, read: Read) -> Added:
     Project.objects.select_for_update().get(pk=project.pk)
     new = _unsaved(project, read, read.document)
     held = project.papers.filter(digest=new.digest).first() if new.digest else None
-    held = held or find_same(new, list(project.papers.resembling([new])))
+    held = held or find_same(new, project.papers.resembling([new]))
     if held is None:
         _keep_original(new, read)
         new.save()
@@ -47,7 +47,7 @@ def add(project: Project, read: Read) -> Added:
     filled = not held.has_full_text and (
         new.has_full_text or bool(new.abstract) > bool(held.abstract)
     )
-    if not held.has_full_text and new.has_full_text:
+    if filled and (new.has_full_text or read.content):
         held.sections, held.notes, held.digest = new.sections, new.notes, new.digest
         _discard_original(held)
         _keep_original(held, read)

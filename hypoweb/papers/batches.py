@@ -1,5 +1,6 @@
 """Adding uploads or search results as a job. A second attempt goes on where the first ended."""
 
+import time
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -21,6 +22,8 @@ from hypoweb.projects.models import Project, User
 
 KIND = "paper-batch"
 MAX_FILES = 200
+# SQLite's waiting writers poll, so a long reference list saved without gaps would shut them out.
+GAP_SECONDS = 0.003
 
 
 def start_upload(project: Project, files: Sequence[File], *, by: User) -> Batch:
@@ -70,6 +73,8 @@ def _add(entry: Entry, reporter: Reporter) -> None:
         reporter.check()
         if position < recorded:
             continue
+        if position:
+            reporter.progress(f"Reading {entry.name[:200]}: {position:,} so far")
         # One transaction, or after a crash a paper would be reported as its own duplicate.
         with reporter.saving():
             added = actions.add(reporter.job.project, read)
@@ -80,6 +85,7 @@ def _add(entry: Entry, reporter: Reporter) -> None:
                 detail=" ".join(read.document.notes) if read.document else read.problem,
                 paper=added.paper,
             )
+        time.sleep(GAP_SECONDS)
     with reporter.saving():
         entry.done = True
         entry.save(update_fields=["done"])
@@ -90,7 +96,7 @@ def _reads(entry: Entry, reporter: Reporter) -> Iterable[Read]:
         with entry.upload.open("rb") as file:
             return read_file(file.read(MAX_BYTES + 1), entry.name)
     hit = Hit(**entry.hit)
-    held = find_same(hit, list(reporter.job.project.papers.resembling([hit])))
+    held = find_same(hit, reporter.job.project.papers.resembling([hit]))
     if held and held.has_full_text:
         return [full_texts.as_reference(hit)]
     return [full_texts.fetch(hit, reporter)]

@@ -28,8 +28,8 @@ class SearchForm(forms.Form):
     )
     keywords = forms.CharField(
         max_length=300,
-        help_text="A paper must match them all, so fewer find more. Put a phrase in quotation "
-        "marks. Only these are sent to the services.",
+        help_text="Each keyword narrows the search. Put a phrase in quotation marks. "
+        "Only these are sent to the services.",
     )
     services = forms.MultipleChoiceField(
         choices={key: service.name for key, service in SERVICES.items()},

@@ -9,13 +9,14 @@ from django.utils.text import slugify
 
 from hypoweb.jobs.reporter import Reporter
 from hypoweb.papers.channels import open_channel, wait_turn
-from hypoweb.papers.reading import MAX_BYTES, Document, Read, read_file
+from hypoweb.papers.reading import Document, Read, read_file
 from hypoweb.papers.services import europe_pmc
 from hypoweb.papers.services.download import download_pdf
 from hypoweb.papers.services.hits import Hit
 from hypoweb.papers.services.transfer import Unavailable
 
 MAX_LINKS = 3
+MAX_PDF_BYTES = 50_000_000
 
 
 def name_of(hit: Hit) -> str:
@@ -65,7 +66,7 @@ def _sources(hit: Hit, reporter: Reporter) -> Iterator[tuple[str, str, Callable[
         host = _host(link)
         if f".{host}".endswith(".arxiv.org"):
             wait_turn("arxiv", reporter)
-        yield host or "its link", name, partial(download_pdf, link, MAX_BYTES)
+        yield host or "its link", name, partial(download_pdf, link, MAX_PDF_BYTES)
 
 
 def _host(link: str) -> str:

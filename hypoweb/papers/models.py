@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 
 from hypoweb.jobs.models import Job
@@ -14,7 +13,7 @@ MAX_DOI_CHARACTERS = 300
 YEARS = range(1000, 3000)
 
 
-class PaperQuerySet(models.QuerySet):
+class PaperQuerySet(models.QuerySet["Paper"]):
     def readable(self) -> Self:
         """Those with an abstract or a full text."""
         return self.exclude(abstract="", word_count=0)
@@ -22,11 +21,14 @@ class PaperQuerySet(models.QuerySet):
     def listed(self) -> Self:
         return self.defer("sections")
 
-    def resembling(self, records: Sequence[Known]) -> Self:
-        """Every paper that `find_same` might choose for one of the records."""
+    def resembling(self, records: Sequence[Known]) -> list["Paper"]:
+        """Every paper that `find_same` might choose for one of the records, oldest first."""
         dois = {record.doi for record in records} - {""}
         keys = {record.title_key for record in records} - {""}
-        return self.filter(Q(doi__in=dois) | Q(title_key__in=keys)).listed().order_by("pk")
+        # Given one query with OR or ORDER BY, SQLite reads the project's every paper.
+        papers = self.listed().order_by()
+        found = {*papers.filter(doi__in=dois), *papers.filter(title_key__in=keys)}
+        return sorted(found, key=lambda paper: paper.pk)
 
 
 class Paper(models.Model):
@@ -35,10 +37,10 @@ class Paper(models.Model):
 
     title = models.CharField(max_length=MAX_TITLE_CHARACTERS)
     # Empty while the title is only a file's name, which says nothing about which paper it is.
-    title_key = models.CharField(max_length=MAX_KEY_CHARACTERS, blank=True, db_index=True)
+    title_key = models.CharField(max_length=MAX_KEY_CHARACTERS, blank=True)
     authors = models.JSONField(default=list)  # names
     year = models.PositiveSmallIntegerField(null=True, blank=True)
-    doi = models.CharField("DOI", max_length=MAX_DOI_CHARACTERS, blank=True, db_index=True)
+    doi = models.CharField("DOI", max_length=MAX_DOI_CHARACTERS, blank=True)
     url = models.TextField(blank=True)
 
     abstract = models.TextField(blank=True)
@@ -48,12 +50,13 @@ class Paper(models.Model):
 
     original = models.FileField(max_length=200, blank=True)
     original_name = models.CharField(max_length=255, blank=True)
-    digest = models.CharField(max_length=64, blank=True, db_index=True)  # of the original
+    digest = models.CharField(max_length=64, blank=True)  # of the original
 
     objects = PaperQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]
+        indexes = [models.Index(fields=["project", by]) for by in ("doi", "title_key", "digest")]
 
     def __str__(self) -> str:
         return self.title

@@ -30,7 +30,7 @@ def network(monkeypatch):
 
 
 def fetch(link="https://journal.invalid/a.pdf"):
-    return download.download_pdf(link, 2**20)
+    return download.download_pdf(link, 10**6)
 
 
 def redirect(to, **headers):

@@ -152,7 +152,7 @@ def test_a_pdf_is_fetched_when_the_xml_is_missing(
     add(search(), 0)
 
     paper = project.papers.get()
-    assert (paper.title, paper.doi, paper.year) == (f"{TITLE}.", DOI, 2014)
+    assert (paper.title, paper.doi, paper.year) == (TITLE, DOI, 2014)
     assert paper.word_count > 3000
     assert (paper.original.size, paper.original_name[-4:]) == (len(pdf), ".pdf")
 

@@ -41,7 +41,7 @@ def test_a_record_reads_the_same_from_every_service(search, service):
 
     [hit] = search(service, [work]).hits
 
-    assert hit.title.removesuffix(".") == "Stress & pronouns"
+    assert hit.title == "Stress & pronouns"
     assert hit.abstract == "The more the stress, the more I appears (p<0.05, d>0.2)."
     assert (hit.doi, hit.year, hit.authors) == ("10.1234/abc", 2019, ["Author A", "Author B"])
     assert hit.pdf_links == [pdf]

@@ -46,10 +46,10 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('title', models.CharField(max_length=1000)),
-                ('title_key', models.CharField(blank=True, db_index=True, max_length=300)),
+                ('title_key', models.CharField(blank=True, max_length=300)),
                 ('authors', models.JSONField(default=list)),
                 ('year', models.PositiveSmallIntegerField(blank=True, null=True)),
-                ('doi', models.CharField(blank=True, db_index=True, max_length=300, verbose_name='DOI')),
+                ('doi', models.CharField(blank=True, max_length=300, verbose_name='DOI')),
                 ('url', models.TextField(blank=True)),
                 ('abstract', models.TextField(blank=True)),
                 ('sections', models.JSONField(default=list)),
@@ -57,24 +57,12 @@ class Migration(migrations.Migration):
                 ('notes', models.JSONField(default=list)),
                 ('original', models.FileField(blank=True, max_length=200, upload_to='')),
                 ('original_name', models.CharField(blank=True, max_length=255)),
-                ('digest', models.CharField(blank=True, db_index=True, max_length=64)),
+                ('digest', models.CharField(blank=True, max_length=64)),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='papers', to='projects.project')),
             ],
             options={
                 'ordering': ['-pk'],
             },
-        ),
-        migrations.CreateModel(
-            name='Search',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('question', models.TextField(blank=True)),
-                ('keywords', models.TextField()),
-                ('services', models.JSONField()),
-                ('limit', models.PositiveSmallIntegerField()),
-                ('answers', models.JSONField(default=dict)),
-                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='paper_search', to='jobs.job')),
-            ],
         ),
         migrations.CreateModel(
             name='Outcome',
@@ -89,7 +77,34 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['pk'],
-                'constraints': [models.UniqueConstraint(fields=('entry', 'position'), name='read_once')],
             },
+        ),
+        migrations.CreateModel(
+            name='Search',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.TextField(blank=True)),
+                ('keywords', models.TextField()),
+                ('services', models.JSONField()),
+                ('limit', models.PositiveSmallIntegerField()),
+                ('answers', models.JSONField(default=dict)),
+                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='paper_search', to='jobs.job')),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name='paper',
+            index=models.Index(fields=['project', 'doi'], name='papers_pape_project_648b7a_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='paper',
+            index=models.Index(fields=['project', 'title_key'], name='papers_pape_project_a653c4_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='paper',
+            index=models.Index(fields=['project', 'digest'], name='papers_pape_project_7295b8_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='outcome',
+            constraint=models.UniqueConstraint(fields=('entry', 'position'), name='read_once'),
         ),
     ]

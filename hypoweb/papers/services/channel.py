@@ -12,7 +12,7 @@ from hypoweb.papers.services.transfer import Unavailable, Unreachable
 
 TRIES = 4
 MAX_WAIT_SECONDS = 60
-MAX_REPLY_BYTES = 50 * 2**20
+MAX_REPLY_BYTES = 50_000_000
 KEYED = ("openalex", "semantic_scholar")
 
 Parameters = Mapping[str, str | int]

@@ -30,7 +30,7 @@ def _hit(result: dict[str, Any]) -> Hit:
     source, number = result.get("source"), result.get("id")
     return make_hit(
         NAME,
-        title=result.get("title"),
+        title=(result.get("title") or "").removesuffix("."),
         authors=(result.get("authorString") or "").removesuffix(".").split(","),
         year=result.get("pubYear"),
         doi=result.get("doi"),

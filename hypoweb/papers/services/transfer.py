@@ -34,7 +34,7 @@ def plain_failures() -> Iterator[None]:
 
 
 def read_body(response: httpx2.Response, max_bytes: int) -> bytes:
-    too_large = Unavailable(f"It is larger than the limit of {max_bytes / 2**20:.0f} MB.")
+    too_large = Unavailable(f"It is larger than the limit of {max_bytes // 10**6} MB.")
     declared = response.headers.get("Content-Length", "")
     if declared.isdecimal() and int(declared) > max_bytes:
         raise too_large

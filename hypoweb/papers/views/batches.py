@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from hypoweb.errors import InputError
 from hypoweb.papers import batches
 from hypoweb.papers.models import Batch, Outcome, Verdict
-from hypoweb.papers.reading import MAX_BYTES
+from hypoweb.papers.reading import limits
 from hypoweb.projects.access import MemberRequest, for_role
 from hypoweb.projects.models import Project, Role
 from hypoweb.views import paginate
@@ -14,7 +14,11 @@ from hypoweb.views import paginate
 
 @for_role(Role.RESEARCHER)
 def upload(request: MemberRequest, project: Project) -> HttpResponse:
-    context: dict[str, object] = {"max_files": batches.MAX_FILES, "max_megabytes": MAX_BYTES >> 20}
+    context: dict[str, object] = {
+        "max_files": batches.MAX_FILES,
+        "max_size": limits.megabytes(limits.MAX_BYTES),
+        "max_text_size": limits.megabytes(limits.MAX_TEXT_BYTES),
+    }
     if request.method == "POST":
         try:
             files = request.FILES.getlist("files")

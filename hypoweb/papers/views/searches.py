@@ -33,7 +33,7 @@ def new(request: MemberRequest, project: Project) -> HttpResponse:
 def detail(request: MemberRequest, project: Project, search_id: int) -> HttpResponse:
     search = _search(project, search_id)
     hits = searches.results(search) if search.job.status == Status.FINISHED else []
-    held = list(project.papers.resembling(hits))
+    held = project.papers.resembling(hits)
     context = {
         "search": search,
         "job": search.job,
