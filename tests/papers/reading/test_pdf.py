@@ -155,3 +155,17 @@ def test_threads_reading_at_once_each_get_their_own_paper():
         found = pool.map(lambda title: paper(line(title, 690, size=18) + TEXT).title, titles)
 
     assert list(found) == titles
+
+
+def test_a_heading_right_over_another_in_the_same_type_is_kept():
+    found = paper(TITLE + column("#Results", "#Word counts", PROSE, "#Discussion", PROSE))
+
+    assert sections(found) == [("Results / Word counts", PROSE), ("Discussion", PROSE)]
+
+
+def test_a_narrow_column_drawn_letter_by_letter_keeps_its_words():
+    # Browsers print so. Each of these letters is 5.56 points wide.
+    letters = [(letter, 72 + 5.56 * n) for n, letter in enumerate("hand ago") if letter != " "]
+    page = "".join(line(letter, y, x=x) for y in range(700, 100, -6) for letter, x in letters)
+
+    assert set(body(paper(page)).split()) == {"hand", "ago"}

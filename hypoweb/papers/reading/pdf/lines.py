@@ -6,7 +6,7 @@ import re
 import threading
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pypdfium2
@@ -40,6 +40,7 @@ class Word:
     right: float
     baseline: float  # in points from the bottom of the page
     angle: int
+    after_break: bool
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,8 @@ def _words(textpage: Any) -> list[Word]:
         spelled = spelled.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 30) * 30
         style = Style(font, round(size, 1), bold)
-        words.append(Word(spelled, style, x.value, box.right, y.value, angle))
+        after_break = characters[first - 1 : first] == "\n"
+        words.append(Word(spelled, style, x.value, box.right, y.value, angle, after_break))
     return words
 
 
@@ -149,10 +151,12 @@ def _lines(words: list[Word], page: int) -> tuple[Line, ...]:
     """Keep the order in which the words were drawn, which follows the columns."""
     rows: list[list[Word]] = []
     for word in words:
-        if rows and _continues(rows[-1][-1], word):
-            rows[-1].append(word)
-        else:
+        if not (rows and _continues(rows[-1][-1], word)):
             rows.append([word])
+        elif _touches(last := rows[-1][-1], word):
+            rows[-1][-1] = replace(last, text=last.text + word.text, right=word.right)
+        else:
+            rows[-1].append(word)
     return tuple(line for row in rows if (line := make_line(row, page)).text)
 
 
@@ -163,6 +167,15 @@ def _continues(last: Word, word: Word) -> bool:
     if abs(word.angle) == 90:
         return abs(word.left - last.left) < 0.6 * size
     return abs(word.baseline - last.baseline) < 0.6 * size and word.left > last.left - size
+
+
+def _touches(last: Word, word: Word) -> bool:
+    """On a page of narrow columns, PDFium may put a line break after every letter."""
+    if not word.after_break or word.angle or word.style != last.style:
+        return False
+    return (
+        max(abs(word.left - last.right), abs(word.baseline - last.baseline)) < word.style.size / 8
+    )
 
 
 def make_line(words: list[Word], page: int) -> Line:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from hypoweb.papers.reading.outline import Block
+from hypoweb.papers.reading.outline import Block, is_appendix
 from hypoweb.papers.reading.pdf.headings import CAPTION, Heading, is_below, is_prose
 from hypoweb.papers.reading.pdf.lines import Line, Style
 from hypoweb.papers.reading.words import Spelling, ends_sentence
@@ -16,15 +16,19 @@ _LOOK_BACK = 200
 def blocks(items: Sequence[Line | Heading], body: Style, spelling: Spelling) -> Iterator[Block]:
     spacing = 1.25 * _line_spacing([item for item in items if isinstance(item, Line)], body)
     lines: list[Line] = []
+    level = 0
     for item in [*items, None]:
         if isinstance(item, Line):
             lines.append(item)
             continue
         for paragraph in _paragraphs(lines, spacing):
             yield Block(spelling.join([line.text for line in paragraph]))
-        lines = []
         if item:
-            yield Block(spelling.join([line.text for line in item.lines]), item.level)
+            # A heading right under another in the same type is its subheading.
+            under = level >= item.level and not lines and not is_appendix(item.lines[0].text)
+            level = level + 1 if under else item.level
+            yield Block(spelling.join([line.text for line in item.lines]), level)
+        lines = []
 
 
 def _line_spacing(lines: Sequence[Line], body: Style) -> float:

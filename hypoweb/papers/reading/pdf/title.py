@@ -43,8 +43,8 @@ def title_lines(page: Page, body: Style, metadata: dict[str, str]) -> list[Line]
         or (run[0].style.bold and not body.bold and run is runs[0])
         if not key(metadata["Subject"]).startswith(key(_text(run)))
     ]
-    # A journal's name is often the largest thing on the page, and seldom has four words.
-    longer = [run for run in prominent if len(_text(run).split()) > 3]
+    # A journal's name is often the largest thing on the page, and often has only a word or two.
+    longer = [run for run in prominent if len(_text(run).split()) > 2]
     largest = max((run[0].style.size for run in prominent), default=0)
     longer = [run for run in longer if run[0].style.size >= min(0.8 * largest, 1.4 * body.size)]
     return max(named or longer or prominent, key=lambda run: run[0].style.size, default=[])
