@@ -36,6 +36,8 @@ def scores(run: Run) -> dict[str, dict[str, Any]]:
 def verdict(split_scores: dict[str, Any]) -> str:
     low, high = split_scores["accuracy_ci"]
     guess = f"always answering “{split_scores['majority_class']}”"
+    if split_scores["majority_accuracy"] == 1:
+        return "These rows are all of one class, so the score says little."
     if low > split_scores["majority_accuracy"]:
         return f"Better than {guess}."
     if high < split_scores["majority_accuracy"]:

@@ -22,7 +22,7 @@ def sample_sizes(dataset: Dataset, settings: Settings) -> dict[str, int]:
 def sample(dataset: Dataset, split: str, size: int, seed: int) -> list[Example]:
     """Stratified, in the order in which a run visits them."""
     ids, labels = zip(*dataset.examples.filter(split=split).values_list("pk", "label"), strict=True)
-    order = stratified_order(labels, random.Random(f"{seed} {split}"))
+    order = stratified_order(labels, random.Random(f"{seed} {split}"), cover=split == TRAIN)
     chosen = [ids[position] for position in order[:size]]
     rows = Example.objects.in_bulk(chosen)
     return [rows[pk] for pk in chosen]

@@ -24,7 +24,9 @@ urlpatterns = [
     path("comparisons/<int:comparison_id>/", comparisons.detail, name="comparison"),
     path("comparisons/<int:comparison_id>/jobs/", comparisons.control, name="control_comparison"),
     path(
-        "comparisons/<int:comparison_id>/<str:name>", comparisons.export, name="export_comparison"
+        "comparisons/<int:comparison_id>/export/<str:table>",
+        comparisons.export,
+        name="export_comparison",
     ),
     path("banks/", versions.bank_list, name="banks"),
     path("banks/new/", versions.edit_bank, name="new_bank"),

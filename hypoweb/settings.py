@@ -144,6 +144,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "hypoweb": {"level": "INFO"},
+        "generation": {"level": "INFO"},
         # Their warnings repeat the path, which for a sign-in or invitation link is a secret.
         "django.security.csrf": {"level": "ERROR"},
         "django.request": {"level": "ERROR"},

@@ -5,19 +5,26 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from generation.actions import datasets
+from generation.actions import datasets, versions
+from generation.method.instructions import Instructions
+from hypoweb.papers.actions import add_file
+from hypoweb.papers.models import Batch, Search
 from hypoweb.projects import actions
 from hypoweb.projects.models import User
 from tests.generation.conftest import finished_run
+from tests.papers.samples import jats
 
 PUBLIC, SIGNED_IN, REVIEWER, RESEARCHER, OWNER = range(5)
 NEEDS = {
     PUBLIC: "health sign_in sign_in_link join",
     SIGNED_IN: "home password sign_out",
     REVIEWER: """project members jobs job job_progress calls call dataset dataset_rows left_out
-        data_file runs run run_live run_history predictions export_run""",
+        data_file runs run run_live run_history predictions export_run comparison
+        export_comparison banks bank prompt_set papers paper paper_file paper_batch paper_search""",
     RESEARCHER: """cancel_job resume_job endpoints test_endpoint upload_dataset set_up_dataset
-        change_dataset delete_dataset new_run run_example""",
+        change_dataset delete_dataset new_run run_example new_comparison control_comparison
+        new_bank edit_bank new_prompts edit_prompts edit_summary upload_papers search_papers
+        correct_paper remove_paper add_results""",
     OWNER: """project_settings change_member invite revoke_invitation add_endpoint edit_endpoint
         remove_endpoint""",
 }
@@ -43,7 +50,11 @@ def routes(patterns=None, inherited=()):
 
 @pytest.fixture
 def ids(project, owner, endpoint):
-    run = finished_run(datasets.example(project), endpoint)
+    paper, dataset = add_file(project, jats(), "paper.xml")[0].paper, datasets.example(project)
+    run = finished_run(dataset, endpoint, method="hyporefine", papers=[paper])
+    prompts = versions.save_prompts(project, "Own", Instructions(), after=None, by=owner)
+    comparison = dataset.comparisons.create()
+    comparison.runs.add(run)
     actions.invite(project, role="reviewer", note="", by=owner)
     return {
         "project_id": project.pk,
@@ -55,10 +66,18 @@ def ids(project, owner, endpoint):
         "run_id": run.pk,
         "job_id": run.job_id,
         "call_id": project.calls.first().pk,
+        "bank_id": run.tested_id,
+        "source_id": run.sources.get().pk,
+        "prompt_set_id": prompts.pk,
+        "comparison_id": comparison.pk,
+        "paper_id": paper.pk,
+        "batch_id": Batch.objects.create(job=run.job).pk,
+        "search_id": Search.objects.create(job=run.job, keywords="x", services=[], limit=1).pk,
         "token": "unknown",
         "preset": "openai",
         "split": "test",
         "name": "result.json",
+        "table": "table.csv",
     }
 
 

@@ -1,8 +1,13 @@
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import timedelta
 from importlib.resources import files as package_files
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from generation.actions import files
 from generation.actions.files import Upload
@@ -14,6 +19,11 @@ from hypoweb.errors import InputError
 from hypoweb.projects.models import Project
 
 MAX_QUESTION_CHARACTERS = 2000
+# SQLite has one writer, and running jobs must be able to store their replies meanwhile.
+ROWS_PER_TRANSACTION = 900
+LONGEST_SAVE = timedelta(minutes=10)
+
+_making_example = threading.Lock()  # or a double click would make two
 
 
 def prepare(dataset: Dataset, recipe: Recipe, *, name: str, question: str) -> None:
@@ -23,21 +33,22 @@ def prepare(dataset: Dataset, recipe: Recipe, *, name: str, question: str) -> No
         raise InputError(f"Write a question of at most {MAX_QUESTION_CHARACTERS:,} characters.")
     assembly = assemble([files.source(file) for file in dataset.files.all()], recipe)
     report = describe(assembly)
-    examples = [
-        Example(
-            dataset=dataset,
-            split=row.split,
-            label=row.label,
-            group=row.group,
-            file=row.file,
-            row=row.number,
-            texts=row.texts,
-        )
-        for row in assembly.rows
-    ]
-    with transaction.atomic():
-        # Conditional, so that a double click cannot store the rows twice.
-        if Dataset.objects.filter(pk=dataset.pk, ready=False).update(
+    with _working_on(dataset) as row:
+        _clear(dataset)  # of what an interrupted save left
+        for start in range(0, len(assembly.rows), ROWS_PER_TRANSACTION):
+            Example.objects.bulk_create(
+                Example(
+                    dataset=dataset,
+                    split=found.split,
+                    label=found.label,
+                    group=found.group,
+                    file=found.file,
+                    row=found.number,
+                    texts=found.texts,
+                )
+                for found in assembly.rows[start : start + ROWS_PER_TRANSACTION]
+            )
+        row.update(
             ready=True,
             name=name,
             question=question,
@@ -45,8 +56,7 @@ def prepare(dataset: Dataset, recipe: Recipe, *, name: str, question: str) -> No
             columns=assembly.columns,
             classes=[{"name": n, "value": value} for n, value in assembly.classes.items()],
             report=report,
-        ):
-            Example.objects.bulk_create(examples, batch_size=1000)
+        )
     dataset.refresh_from_db()
 
 
@@ -71,12 +81,13 @@ def find_or_create(
 def example(project: Project) -> Dataset:
     name = "help-desk-synthetic.csv"
     upload = files.read_upload(package_files("generation").joinpath(name).read_bytes(), name)
-    dataset = find_or_create(
-        project,
-        [upload],
-        Recipe(["message"], "priority", validation_share=0.1, test_share=0.3),
-        question="What makes a message to a help desk urgent rather than routine?",
-    )
+    with _making_example:
+        dataset = find_or_create(
+            project,
+            [upload],
+            Recipe(["message"], "priority", validation_share=0.1, test_share=0.3),
+            question="What makes a message to a help desk urgent rather than routine?",
+        )
     dataset.name, dataset.synthetic = "Help desk messages", True
     dataset.save(update_fields=["name", "synthetic"])
     return dataset
@@ -90,22 +101,44 @@ def reopen(dataset: Dataset) -> Dataset:
     dataset.ready, dataset.typed = False, {}
     if dataset.runs.exists():
         dataset.pk, dataset.name = None, f"{dataset.name[:190]} (changed)"
-        dataset.save()
-        for file in stored:
+    dataset.save()
+    for file in stored:
+        if file.dataset_id != dataset.pk:
             file.pk, file.dataset = None, dataset
             file.save()
-    else:
-        dataset.examples.all().delete()
-        dataset.save()
     return dataset
 
 
-@transaction.atomic
 def delete(dataset: Dataset) -> None:
+    Dataset.objects.filter(pk=dataset.pk, runs=None).update(ready=False)
     if dataset.runs.exists():
-        raise InputError(
-            "A dataset that a run has used is kept, so that its results can be checked."
-        )
-    for file in dataset.files.all():
-        files.remove_file(file)
-    dataset.delete()
+        raise InputError("A dataset that a run has used is kept, so its results can be checked.")
+    with _working_on(dataset):
+        _clear(dataset)
+        with transaction.atomic():
+            for file in dataset.files.all():
+                files.remove_file(file)
+            dataset.delete()
+
+
+@contextmanager
+def _working_on(draft: Dataset) -> Iterator[QuerySet[Dataset]]:
+    """Hold a draft across many transactions, so that a double click cannot store rows twice."""
+    row, now = Dataset.objects.filter(pk=draft.pk), timezone.now()
+    if (
+        not row.filter(ready=False)
+        .exclude(busy_until__gt=now)
+        .update(busy_until=now + LONGEST_SAVE)
+    ):
+        raise InputError("This dataset is being saved or has just been. Reload in a moment.")
+    try:
+        yield row
+    finally:
+        row.update(busy_until=None)
+
+
+def _clear(dataset: Dataset) -> None:
+    while ids := list(
+        dataset.examples.order_by().values_list("pk", flat=True)[:ROWS_PER_TRANSACTION]
+    ):
+        Example.objects.filter(pk__in=ids).only("pk").delete()

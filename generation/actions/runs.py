@@ -1,7 +1,10 @@
+import logging
+import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
+from django.utils import timezone
 
 from generation import planning
 from generation.design import Design, design_of
@@ -12,6 +15,8 @@ from hypoweb.jobs.models import Job, Status
 from hypoweb.jobs.runner import run_in_foreground
 from hypoweb.llm.ledger import check_priced
 from hypoweb.projects.models import User
+
+logger = logging.getLogger(__name__)
 
 UNDER_WAY = (Status.QUEUED, Status.RUNNING)
 
@@ -42,15 +47,21 @@ def compare(designs: Sequence[Design], *, by: User) -> Comparison:
 
 
 def run_here(design: Design, *, concurrency: int | None) -> Run:
-    """Run in this process, for a command."""
-    plan = planning.plan(design, concurrency)
-    with transaction.atomic():
-        _hold(design.dataset)
-        # A command is often given again after being killed. The site must not resume the first
-        # alongside it, or both would pay for the same calls.
-        killed = [run.job_id for run in _under_way(design)]
-        Job.objects.filter(pk__in=killed, created_by=None).update(superseded=True)
-        run = _create(design, plan, concurrency=concurrency)
+    """Run in this process, for a command, once no equal run is alive to pay for the same calls."""
+    plan, told = planning.plan(design, concurrency), False
+    while True:
+        with transaction.atomic():
+            _hold(design.dataset)
+            twins = Job.objects.filter(run__in=_under_way(design))
+            # A command is often given again after being killed. The site must not resume the first.
+            twins.update(superseded=True)
+            if not twins.filter(lease_expires_at__gt=timezone.now()).exists():
+                run = _create(design, plan, concurrency=concurrency)
+                break
+        if not told:
+            logger.info("The same run seems to be under way. Waiting, to reuse its replies.")
+            told = True
+        time.sleep(0.5)
     run_in_foreground(run.job)
     run.refresh_from_db()
     return run

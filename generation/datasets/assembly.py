@@ -1,7 +1,7 @@
 """Apply a recipe to tables. Every row ends in a split, or is left out with its reason."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from generation.datasets import labels
@@ -24,13 +24,15 @@ class Assembly:
     classes: dict[str, str]  # name -> the value in the file
     rows: list[Row]
     left_out: list[LeftOut]
+    roles: dict[str, str]  # by file
 
 
 def assemble(sources: Sequence[Source], recipe: Recipe) -> Assembly:
     columns = list(dict.fromkeys(sources[0].table.find(name) for name in recipe.text_columns))
     if sources[0].table.find(recipe.label_column) in columns:
         raise InputError(f"“{recipe.label_column}” is the label, so it cannot also be a text.")
-    _check_split_values(sources, recipe)
+    _check_named(sources, recipe.split_column, recipe.split_values)
+    _check_named(sources, recipe.label_column, recipe.class_names)
     read = [row for source in sources for row in _read(source, columns, recipe)]
     left_out = [row for row in read if isinstance(row, LeftOut)]
     rows = [row for row in read if isinstance(row, Row)]
@@ -53,7 +55,7 @@ def assemble(sources: Sequence[Source], recipe: Recipe) -> Assembly:
             kept.append(row)
     _check_usable(rows, kept, trained)
     classes = {name: value for value, name in names.items() if name in trained}
-    return Assembly(columns, classes, kept, left_out)
+    return Assembly(columns, classes, kept, left_out, {s.table.name: s.role for s in sources})
 
 
 def _read(source: Source, columns: list[str], recipe: Recipe) -> Iterator[Row | LeftOut]:
@@ -91,13 +93,13 @@ def _optional(table: Table, column: str) -> list[str]:
     return table.column(column) if column else [""] * len(table.rows)
 
 
-def _check_split_values(sources: Sequence[Source], recipe: Recipe) -> None:
-    if recipe.split_values:
-        cells = {cell for source in sources for cell in source.table.column(recipe.split_column)}
+def _check_named(sources: Sequence[Source], column: str, values: Collection[str]) -> None:
+    if values:
+        cells = {cell for source in sources for cell in source.table.column(column)}
         present = set(map(labels.identity, cells))
-        for value in recipe.split_values:
+        for value in values:
             if labels.identity(value) not in present:
-                raise InputError(f"No row has “{value}” in the column “{recipe.split_column}”.")
+                raise InputError(f"No row has “{value}” in the column “{column}”.")
 
 
 def _class_names(rows: Sequence[Row], recipe: Recipe) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 from generation.datasets.assembly import Assembly, LeftOut
 from generation.datasets.giveaways import find_giveaways
 from generation.datasets.preview import shorten
-from generation.datasets.recipe import SPLITS, Row
+from generation.datasets.recipe import POOL, SPLITS, TRAIN, Row
 
 SHOWN = 20
 
@@ -28,6 +28,7 @@ def describe(assembly: Assembly) -> dict[str, Any]:
         "repeat_count": len(repeats),
         "warnings": [
             *find_giveaways(assembly),
+            *_overruled_files(assembly),
             *_overlaps(assembly, len(repeats)),
             *_missing_classes(balance, list(assembly.classes)),
         ],
@@ -87,6 +88,15 @@ def _overlaps(assembly: Assembly, repeats: int) -> Iterator[str]:
     labelled = {(row.wording, row.label) for row in rows}
     if mixed := sum(n > 1 for n in Counter(wording for wording, _ in labelled).values()):
         yield f"{_many(mixed, 'text appears', 'texts appear')} with more than one label."
+
+
+def _overruled_files(assembly: Assembly) -> Iterator[str]:
+    for file, count in Counter(row.file for row in assembly.rows if row.split == TRAIN).items():
+        if assembly.roles[file] not in (POOL, TRAIN):
+            yield (
+                f"{file} is held out, but the split column sends {count:,} of its rows to training. "
+                "To keep them held out, set their value to “As its file says” (`pool` in a command)."
+            )
 
 
 def _missing_classes(balance: dict[str, list[int]], classes: list[str]) -> Iterator[str]:

@@ -78,7 +78,7 @@ class SetUpForm(forms.Form):
     def __init__(self, dataset: Dataset, data: Any = None) -> None:
         self.files_chosen = list(dataset.files.all())
         columns = self.files_chosen[0].preview["columns"]
-        names = [column["name"] for column in columns]
+        self.names = names = [column["name"] for column in columns]
         initial = _first_choices(dataset, columns)
         typed = dict(dataset.typed)
         if typed and typed.get("label_column") not in names:  # The file is now read another way.
@@ -115,7 +115,8 @@ class SetUpForm(forms.Form):
     def recipe(self) -> Recipe:
         values = self.cleaned_data
         return Recipe(
-            text_columns=values["text_columns"],
+            # In the file's order, since a label may mean "the first" or "the second".
+            text_columns=[name for name in self.names if name in values["text_columns"]],
             label_column=values["label_column"],
             class_names={v: values[f.name] for v, f in self.class_fields.items() if values[f.name]},
             group_column=values["group_column"],

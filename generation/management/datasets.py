@@ -8,7 +8,6 @@ from typing import Any
 from django.core.management import CommandParser
 
 from generation.actions import datasets
-from generation.datasets import labels
 from generation.datasets.recipe import OOD, POOL, SKIP, SPLITS, TEST, VALIDATION, Recipe
 from generation.management import reading
 from generation.models import Dataset
@@ -90,10 +89,6 @@ def dataset_from(
     ]
     dataset = datasets.find_or_create(project, uploads, recipe, question=options.question)
 
-    values = {labels.identity(found["value"]) for found in dataset.classes}
-    for value in recipe.class_names:
-        if labels.identity(value) not in values:
-            raise InputError(f"--class names “{value}”, which is not a class of the label.")
     for gone in dataset.report["left_out"]:
         warn(f"{gone['file']}: left out {len(gone['rows']):,} of its rows. {gone['reason']}.")
     for warning in dataset.report["warnings"]:

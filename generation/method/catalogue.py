@@ -57,7 +57,7 @@ METHODS = {
     ),
     "hyporefine": Method(
         "HypoRefine",
-        "HypoGeniC with your papers: new hypotheses are refined on wrong rows and summaries in turn.",
+        "HypoGeniC with your papers: updates are refined on wrong rows and summaries in turn.",
         trains=True,
         refines=True,
     ),

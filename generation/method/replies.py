@@ -4,7 +4,7 @@ from functools import lru_cache
 from types import GenericAlias
 from typing import Annotated, Any
 
-from pydantic import Field, create_model, field_validator
+from pydantic import Field, create_model, field_validator, model_validator
 
 from hypoweb.llm.protocol import Reply, one_of
 
@@ -37,9 +37,14 @@ class Verdict(Reply):
     reasoning: str  # first, so that the model reasons before it answers
     label: str
 
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_an_unexplained_label(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields | {"reasoning": fields.get("reasoning") or ""}
+
     @classmethod
     def from_bare(cls, text: str) -> dict[str, Any]:
-        return {"reasoning": "", "label": text}
+        return {"label": text}
 
 
 class Passage(Reply):

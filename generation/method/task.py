@@ -30,11 +30,11 @@ class Reading:
     text: str
 
 
-def stratified_order(labels: Sequence[str], rng: random.Random) -> list[int]:
+def stratified_order(labels: Sequence[str], rng: random.Random, *, cover: bool) -> list[int]:
     """Shuffled positions whose every prefix has about the class balance of the whole.
 
-    A sample is a prefix, so a larger run reuses the calls of a smaller one. Each class's first
-    row comes before any class's second, so even the first few rows show the rare classes.
+    A sample is a prefix, so a larger run reuses the calls of a smaller one. With `cover`, a row
+    of each class comes first. That shows a learner the rare classes, but would bias a score.
     """
     by_class: dict[str, list[int]] = {}
     for position, label in enumerate(labels):
@@ -45,5 +45,5 @@ def stratified_order(labels: Sequence[str], rng: random.Random) -> list[int]:
         rng.shuffle(positions)
         for rank, position in enumerate(positions):
             jitter = rng.random()
-            places[position] = (rank + jitter) / len(positions) if rank else -jitter
+            places[position] = (rank + jitter) / len(positions) if rank or not cover else -jitter
     return sorted(places, key=places.__getitem__)

@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                 ('synthetic', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('typed', models.JSONField(default=dict)),
+                ('busy_until', models.DateTimeField(null=True)),
                 ('ready', models.BooleanField(default=False)),
                 ('question', models.TextField(blank=True)),
                 ('recipe', models.JSONField(default=dict)),

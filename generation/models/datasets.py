@@ -17,6 +17,7 @@ class Dataset(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     typed = models.JSONField(default=dict)  # the set-up form as it was last sent
 
+    busy_until = models.DateTimeField(null=True)  # while its rows are being written
     ready = models.BooleanField(default=False)
     question = models.TextField(blank=True)
     recipe = models.JSONField(default=dict)

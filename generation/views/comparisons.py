@@ -59,10 +59,12 @@ def control(request: MemberRequest, project: Project, comparison_id: int) -> Htt
 
 
 @for_role(Role.REVIEWER)
-def export(request: MemberRequest, project: Project, comparison_id: int, name: str) -> HttpResponse:
+def export(
+    request: MemberRequest, project: Project, comparison_id: int, table: str
+) -> HttpResponse:
     comparison = get_object_or_404(Comparison, pk=comparison_id, dataset__project=project)
-    if name not in EXPORTS:
+    if table not in EXPORTS:
         raise Http404
-    write, content_type = EXPORTS[name]
+    write, content_type = EXPORTS[table]
     content = write(comparing.table(comparison))
-    return download(content, name=f"comparison-{comparison.pk}-{name}", content_type=content_type)
+    return download(content, name=f"comparison-{comparison.pk}-{table}", content_type=content_type)

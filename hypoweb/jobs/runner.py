@@ -58,7 +58,7 @@ def _attempt(reporter: Reporter) -> None:
         logger.exception("Job %s failed", job.pk)
         message = (
             f"Hypoweb met an unexpected {type(error).__name__}; the server's output has the "
-            "details. Nothing paid for is lost, and the job can be resumed."
+            "details. The job can be resumed, and will reuse the replies that it stored."
         )
         reporter.end(Status.FAILED, f"Stopped: {message}", error=message)
     else:

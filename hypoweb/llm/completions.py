@@ -27,6 +27,7 @@ FILTERED = {"content_filter", "content_policy_violation", "invalid_prompt"}
 # No server has a window of twice this, so a lower count means that it does not count at all.
 FEWEST_TOKENS_AFTER_A_CUT = 256
 SHOWN_CHARACTERS = 2000
+UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # Chinese and Japanese: about two to a word
 
 Count = Field(default=None, ge=0, lt=2**31)
 
@@ -95,10 +96,11 @@ def _completion(completion: Completion, request: Request, endpoint: Endpoint) ->
     text = choice.message.content or ""
     tokens = _tokens(completion.usage or Usage(), request, text)
     # A word is at least a token, so far fewer tokens than words means that some were dropped.
-    words = len(request.system.split()) + len(request.user.split())
+    prompt = f"{request.system} {request.user}"
+    words = len(prompt.split()) + len(UNSPACED.findall(prompt)) // 2
     if not tokens.estimated and FEWEST_TOKENS_AFTER_A_CUT <= tokens.prompt < 0.85 * words:
         detail = (
-            f"{endpoint} read only {tokens.prompt:,} tokens of a {words:,}-word prompt, so the "
+            f"{endpoint} read only {tokens.prompt:,} tokens of some {words:,} words, so the "
             "server cut it short. Enlarge the server's window (Ollama: OLLAMA_CONTEXT_LENGTH), "
             f"or {_change(endpoint, 'enter its true window', 'HYPOWEB_CONTEXT_TOKENS')}."
         )
@@ -155,6 +157,8 @@ def _failure(status: int, error: dict[str, Any], endpoint: Endpoint) -> tuple[Ou
         advice = _change(
             endpoint, "check the address and the model's name", "OPENAI_BASE_URL and HYPOWEB_MODEL"
         )
+        if endpoint.project_id is None:
+            advice += ", then start a new run; this one keeps the model that it began with"
     return Outcome.REJECTED, f"{endpoint} rejected the request ({said}). To go on, {advice}."
 
 

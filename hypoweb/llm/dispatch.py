@@ -59,6 +59,8 @@ class Dispatch:
                 self._send_what_is_due()
                 self._collect()
                 on_progress(self._values)
+                if self._stop:
+                    self.reporter.progress("Storing the replies that are still on their way")
         except KeyboardInterrupt:
             deadline = time.monotonic() + CTRL_C_GRACE_SECONDS
             while self._in_flight and time.monotonic() < deadline:

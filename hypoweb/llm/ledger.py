@@ -1,10 +1,13 @@
 """The record of calls: what is stored, what can be replayed, and what may still be spent."""
 
+import time
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db import transaction
+from django.conf import settings
+from django.db import OperationalError, transaction
 from django.db.models import F, Q, Sum
 from django.utils import timezone
 
@@ -19,6 +22,7 @@ from hypoweb.templatetags.figures import NANOUSD_PER_CENT, dollars
 
 Values = dict[str, dict[str, Any] | None]  # by key; None where the request went unanswered
 KEYS_PER_QUERY = 500
+TRIES_TO_RECORD = 15  # each waits for SQLite's lock for 20 seconds
 
 
 class CapReached(HypowebError):
@@ -115,6 +119,14 @@ class Ledger:
             return needed
 
     def record(self, entries: Sequence[Entry], *, sent: bool = True) -> None:
+        """These replies are paid for, so a busy database is waited for."""
+        for _ in range(TRIES_TO_RECORD - 1):
+            with suppress(OperationalError):
+                return self._record(entries, sent)
+            time.sleep(settings.LLM_FIRST_RETRY_SECONDS)
+        return self._record(entries, sent)
+
+    def _record(self, entries: Sequence[Entry], sent: bool) -> None:
         calls = [self._tried(entry) for entry in entries]
         totals = {
             "sent": len(calls) if sent else 0,

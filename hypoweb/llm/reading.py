@@ -9,7 +9,6 @@ from pydantic import ValidationError
 from hypoweb.llm.attempts import Attempt, Outcome
 from hypoweb.llm.protocol import Reply
 
-FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -28,8 +27,8 @@ def read_reply(attempt: Attempt, reply_type: type[Reply]) -> Attempt:
         found = _json_object(text)
         if found is None and "<think>" in text:
             return replace(attempt, outcome=Outcome.CUT_OFF, detail="It ended while thinking.")
-        if found is None and len(fenced := FENCED.findall(text)) == 1:
-            found = _json_object(fenced[0])
+        if found is None:  # One object amid chatter or a code fence. Two would not parse.
+            found = _json_object(text[text.find("{") : text.rfind("}") + 1])
         if found is None:
             found = reply_type.from_bare(text)
     if found is None:

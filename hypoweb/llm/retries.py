@@ -90,7 +90,8 @@ class RetryPolicy:
     def down(self, attempt: Attempt) -> EndpointFailed:
         return EndpointFailed(
             f"{self._endpoint} is not answering ({storable(attempt.detail).rstrip('.')}). Check "
-            "that the server is running and that its address is right, then resume."
+            "that the server is running, then resume. If its address is wrong, "
+            + ("edit it first." if self._endpoint.project_id else "mend that and start a new run.")
         )
 
 

@@ -53,7 +53,7 @@ def test_bad_flags_exit_2_before_any_call(hypoweb, model_server):
     for flags, cause in [
         (("--train-size", "0"), "--train-size"),
         (("--text", "body"), "no column"),
-        (("--class", "2=high"), "not a class"),
+        (("--class", "2=high"), "No row has “2”"),
         (("--split", "a=ood"), "go together"),
         (("--endpoint", "absent"), "no model called"),
     ]:

@@ -129,3 +129,15 @@ def test_a_killed_command_given_again_is_not_also_resumed_by_the_site(hypoweb, m
     with hypoweb.serving():
         statuses = "select status from jobs_job order by id"
         wait_for(lambda: hypoweb.query(statuses) == [("cancelled",), ("finished",)])
+
+
+def test_a_command_waits_for_its_living_twin_and_replays_it(hypoweb, model_server):
+    gate, quick = Gate(model_server, 30), (*GENERATE_EXAMPLE, "--preset", "quick")
+    first = hypoweb.start(*quick, stdout=subprocess.DEVNULL)
+    wait_for(lambda: gate.held)
+    second = hypoweb.start(*quick, stdout=subprocess.DEVNULL)
+    wait_for(lambda: hypoweb.query("select 1 from jobs_job where superseded"))
+
+    gate.opened.set()
+
+    assert (first.wait(60), second.wait(60), max(model_server.tries.values())) == (0, 0, 1)

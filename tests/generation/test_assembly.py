@@ -189,3 +189,13 @@ def test_choices_that_cannot_work_are_refused_with_the_cause(rows, choices, caus
 def test_a_test_file_with_other_class_codes_is_refused():
     with pytest.raises(InputError, match=r"test\.csv"):
         build(plain(20), Source(table([("a", 0), ("b", 1)], name="test.csv"), TEST))
+
+
+def test_a_column_that_pulls_a_test_file_into_training_is_pointed_out():
+    test = table(
+        [(*row, ["a", "b"][n % 2]) for n, row in enumerate(plain(8, "new"))], name="test.csv"
+    )
+
+    assembly = build(plain(20), Source(test, TEST), split_column="extra", split_values={"a": TRAIN})
+
+    assert "sends 4 of its rows to training" in warnings(assembly)

@@ -26,7 +26,8 @@ BOTH = ["Short texts are urgent.", "Ratings over 4.5 are routine."]
         ("- Short texts are urgent.\n* Ratings over\n  4.5 are routine.", []),
         ("**H1:** Short texts are urgent.\nHypothesis 2: Ratings over 4.5 are routine.", []),
         (
-            "Here you go:\n1. **Short texts**\n\n   - are urgent.\n2) Ratings over 4.5 are routine.\n\nMore?",
+            "Here you go:\n1. **Short texts**\n\n   - are urgent.\n"
+            "2) Ratings over 4.5 are routine.\n\nMore?",
             ["Here you go:", "More?"],
         ),
     ],
@@ -201,7 +202,7 @@ def test_tfidf_scores_as_published_on_the_hotel_reviews(shared):
     )
     accuracies = []
     for seed in range(5):
-        order = task.stratified_order(train["label"], random.Random(seed))[:200]
+        order = task.stratified_order(train["label"], random.Random(seed), cover=True)[:200]
         examples = [task.Example((train["review_sentence"][i],), train["label"][i]) for i in order]
         labels = tfidf.predict(examples, [(text,) for text in test["review_sentence"]])
         accuracies.append(mean(a == b for a, b in zip(labels, test["label"], strict=True)))

@@ -144,7 +144,7 @@ def test_examples_that_do_not_fit_the_window_are_dropped_aloud():
 def test_any_prefix_of_a_file_sorted_by_label_is_balanced():
     labels = ["a"] * 300 + ["b"] * 99 + ["c"]
 
-    order = [labels[i] for i in stratified_order(labels, random.Random(0))]
+    order = [labels[i] for i in stratified_order(labels, random.Random(0), cover=True)]
 
     assert sorted(order) == labels and set(order[:3]) == {"a", "b", "c"}
     assert all(abs(order[:size].count("a") - 0.75 * size) <= 2 for size in range(3, 400))

@@ -2,8 +2,10 @@ import csv
 import io
 import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import connection
 from django.urls import reverse
 
 from generation import planning, results
@@ -200,3 +202,32 @@ def test_the_example_is_balanced_and_marked_synthetic(client, dataset):
     assert Counter(TRUTH.values()) == {"urgent": 35, "routine": 35}
     assert "Synthetic" in client.get(dataset.get_absolute_url()).text
     assert datasets.example(dataset.project) == dataset
+
+
+def test_a_small_test_sample_keeps_the_balance_of_rare_classes(client, project, endpoint):
+    rows = [
+        {"text": f"Text {n}", "label": f"rare {n % 9}" if n < 90 else "common"} for n in range(1000)
+    ]
+    page = upload(client, project, "rare.json", json.dumps(rows).encode())
+    dataset = submit(client, page, question="Why?").context["dataset"]
+
+    shares = [
+        finished_run(dataset, endpoint, method="tfidf", seed=seed).scores["test"][
+            "majority_accuracy"
+        ]
+        for seed in range(20)
+    ]
+
+    assert sum(shares) / 20 == pytest.approx(0.91, abs=0.03)
+
+
+def test_simultaneous_clicks_on_the_example_start_one_run(project, owner, signed_in, endpoint):
+    def click(client):
+        response = client.post(reverse("run_example", args=[project.pk]))
+        connection.close()
+        return response.url
+
+    with ThreadPoolExecutor(3) as pool:
+        pages = set(pool.map(click, [signed_in(owner) for _ in range(3)]))
+
+    assert pages == {Run.objects.get().get_absolute_url()}

@@ -4,8 +4,10 @@ import json
 import openpyxl
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
-from generation.models import Example
+from generation.actions import datasets
+from generation.models import Dataset, Example
 from tests.generation.conftest import finished_run
 from tests.generation.pages import add_file, submit, upload
 from tests.model_server import EXAMPLE
@@ -99,3 +101,27 @@ def test_a_stored_file_goes_with_the_last_dataset_that_uses_it(client, project, 
         left.append(len(stored_files(settings)))
 
     assert left == [1, 0]
+
+
+def test_a_pair_keeps_the_files_order_however_it_is_ticked(client, project):
+    rows = [
+        {"first": f"Short {n}", "second": f"A much longer text {n}", "label": n % 2}
+        for n in range(20)
+    ]
+    page = upload(client, project, "pairs.json", json.dumps(rows).encode())
+
+    page = submit(client, page, question="Which?", text_columns=["second", "first"])
+
+    assert page.context["dataset"].columns == ["first", "second"]
+
+
+def test_a_save_that_was_interrupted_or_is_under_way_doubles_no_row(client, page, monkeypatch):
+    monkeypatch.setattr(datasets, "ROWS_PER_TRANSACTION", 8)
+    submit(client, page, question="Why?")
+    Dataset.objects.update(ready=False, busy_until=timezone.now() + datasets.LONGEST_SAVE)
+    assert "being saved" in submit(client, page, question="Why?").text
+
+    Dataset.objects.update(busy_until=timezone.now())
+
+    assert submit(client, page, question="Why?").context["dataset"].ready
+    assert Example.objects.count() == 70

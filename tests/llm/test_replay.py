@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 import pytest
+from django.db import OperationalError
 
+from hypoweb.llm.models import Call
 from hypoweb.projects import actions
 from tests.llm.conftest import question, questions
 from tests.model_server import completion
@@ -58,3 +60,16 @@ def test_a_new_key_or_price_keeps_the_stored_replies(ask, make_endpoint):
     ask()
 
     assert ask(endpoint=make_endpoint(encrypted_key="", input_price=1)).outcomes == ["replayed"]
+
+
+def test_a_reply_outlasts_a_locked_database(ask, model_server, monkeypatch):
+    store, failures = Call.objects.bulk_create, [OperationalError("database is locked")] * 2
+
+    def locked_at_first(calls):
+        if failures:
+            raise failures.pop()
+        return store(calls)
+
+    monkeypatch.setattr(Call.objects, "bulk_create", locked_at_first)
+
+    assert (ask().outcomes, len(model_server.received), failures) == (["answered"], 1, [])

@@ -22,6 +22,7 @@ def read(text, reply_type=None):
         "Deceptive.",
         "**deceptive**",
         "{deceptive}",
+        'Here is the JSON:\n{"label": "deceptive"}\nAnything else?',
         'Here it is:\n```json\n{"label": "deceptive"}\n```',
         '<think>Perhaps {"label": "truthful"}</think>{"label": "deceptive"}',
         '<think>```json\n{"label": "truthful"}\n```</think>{"label": "deceptive"}',
@@ -40,6 +41,7 @@ def test_a_wrapped_label_is_read(text):
         '{"label": "not deceptive"}',
         "deceptive or truthful",
         "deceptive?",
+        'Either {"label": "deceptive"} or {"label": "truthful"}',
         "",
         "[]",
     ],
@@ -133,11 +135,18 @@ def test_a_prompt_past_the_window_is_never_sent(ask, make_endpoint, model_server
     assert len(model_server.received) == 1
 
 
-def test_a_prompt_that_the_server_cut_silently_stops_the_job(ask, model_server):
+@pytest.mark.parametrize("text", ["word " * 4000, "服务很好" * 2000], ids=["English", "Chinese"])
+def test_a_prompt_that_the_server_cut_silently_stops_the_job(ask, model_server, text):
     usage = {"prompt_tokens": 2048, "completion_tokens": 5}
     model_server.override = lambda request: completion('{"label": "truthful"}', usage=usage)
 
-    asked = ask([question("word " * 4000)])
+    asked = ask([question(text)])
 
     assert asked.labels is None
     assert "read only 2,048 tokens" in asked.job.error and "OLLAMA_CONTEXT" in asked.job.error
+
+
+def test_a_verdict_without_its_reasoning_still_counts():
+    found = read('{"label": "truthful"}', replies.verdict_type(TASK.classes))
+
+    assert found.value == {"reasoning": "", "label": "truthful"}
