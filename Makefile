@@ -12,7 +12,7 @@ run: .venv/run.installed
 
 test: .venv/dev.installed
 	$(BIN)/python -m tests.browser.chromium
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import PurePath
+from typing import Any
 
 from hypoweb.errors import InputError
 from hypoweb.llm.reading import storable
@@ -68,7 +69,7 @@ def _from_json(text: str, name: str) -> list[str]:
     if isinstance(found, dict):
         keyed = all(isinstance(record, dict) for record in found.values())
         found = list(found) if keyed else found.get("hypotheses")
-    texts = [
+    texts: list[Any] = [
         item.get("text", item.get("hypothesis")) if isinstance(item, dict) else item
         for item in (found if isinstance(found, list) else [None])
     ]

@@ -48,7 +48,7 @@ def preset(name: str, dataset: Dataset, endpoint: Endpoint) -> Settings:
     """
     if name != "quick" or not endpoint.embedded:
         return PRESETS[name]
-    typical = _typical(dataset)
+    typical = typical_example(dataset)
     for settings in quick_and_smaller():
         stages = _stages(Design(dataset, settings, (endpoint,)), typical, pool_share=1)
         seconds = sum(w.calls * EMBEDDED_SPEED.first_guess(w) for stage in stages for w in stage)
@@ -63,7 +63,7 @@ def plan(design: Design, concurrency: int | None = None) -> Plan:
 
 def plans(designs: Sequence[Design], concurrency: int | None = None) -> list[Plan]:
     """For designs on one dataset."""
-    typical = _typical(designs[0].dataset)
+    typical = typical_example(designs[0].dataset)
     endpoints = {endpoint for design in designs for endpoint in design.endpoints}
     estimators = {endpoint: Estimator(endpoint, concurrency) for endpoint in endpoints}
     found = []
@@ -99,7 +99,7 @@ def _stages(design: Design, typical: task.Example, pool_share: float) -> list[li
     return [reading, generating, [forecast.predicting(held_out, shots)]]
 
 
-def _typical(dataset: Dataset) -> task.Example:
+def typical_example(dataset: Dataset) -> task.Example:
     """An example of the mean length."""
     rows = dataset.examples.values_list("texts", flat=True)[:ROWS_MEASURED]
     lengths = (

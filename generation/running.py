@@ -14,7 +14,7 @@ from generation.method.agents import Agent
 from generation.method.catalogue import ABLATION
 from generation.method.hypothesis import Hypothesis
 from generation.models import Example, Prediction, Run
-from generation.sampling import rows_learnt_from, sample
+from generation.sampling import rows_learnt_from, sample, texts_that_shaped
 from hypoweb.errors import HypowebError
 from hypoweb.jobs.reporter import Reporter
 from hypoweb.llm.gateway import Gateway
@@ -43,9 +43,8 @@ def execute(reporter: Reporter) -> None:
         else:
             predictions = _count_words(learnt_from, rows)
 
-    earlier = list(design.given.shaped_by.all()) if design.given else []
-    learnt_from += [row for shaper in earlier for row in rows_learnt_from(shaper)]
     known = {wording(row.texts) for row in learnt_from}
+    known |= texts_that_shaped(design.given) if design.given else set()
     run.scores = {
         split: _score(run, [p for p in predictions if p.example.split == split], known)
         for split in held_out
@@ -56,7 +55,7 @@ def execute(reporter: Reporter) -> None:
         for prediction in predictions:
             prediction.run = run
         Prediction.objects.bulk_create(predictions, batch_size=1000)
-        run.tested = versions.bank_of(run, bank, earlier) if bank else None
+        run.tested = versions.bank_of(run, bank) if bank else None
         run.save(update_fields=["scores", "tested"])
         reporter.finish()
 

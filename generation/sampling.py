@@ -2,11 +2,11 @@
 
 import random
 
-from generation.datasets.recipe import OOD, TEST, TRAIN, VALIDATION
+from generation.datasets.recipe import OOD, TEST, TRAIN, VALIDATION, wording
 from generation.method.catalogue import ABLATION, FEW_SHOT, METHODS, TFIDF
 from generation.method.settings import Settings
 from generation.method.task import stratified_order
-from generation.models import Dataset, Example, Run
+from generation.models import Bank, Dataset, Example, Run
 
 
 def sample_sizes(dataset: Dataset, settings: Settings) -> dict[str, int]:
@@ -36,3 +36,7 @@ def rows_learnt_from(run: Run) -> list[Example]:
     size = settings.train_size if method.trains or run.method == TFIDF else 0
     size = min(settings.shots, settings.train_size) if run.method == FEW_SHOT else size
     return sample(run.dataset, TRAIN, size, settings.seed)
+
+
+def texts_that_shaped(bank: Bank) -> set[tuple[str, ...]]:
+    return {wording(row.texts) for run in bank.shaped_by.all() for row in rows_learnt_from(run)}

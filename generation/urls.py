@@ -1,6 +1,15 @@
 from django.urls import path
 
-from generation.views import comparisons, datasets, launching, results, runs, set_up, versions
+from generation.views import (
+    comparisons,
+    datasets,
+    launching,
+    results,
+    runs,
+    set_up,
+    side_jobs,
+    versions,
+)
 
 urlpatterns = [
     path("datasets/new/", set_up.upload, name="upload_dataset"),
@@ -32,6 +41,16 @@ urlpatterns = [
     path("banks/new/", versions.edit_bank, name="new_bank"),
     path("banks/<int:bank_id>/", versions.bank, name="bank"),
     path("banks/<int:bank_id>/edit/", versions.edit_bank, name="edit_bank"),
+    path(
+        "banks/<int:bank_id>/<slug:kind>/<int:dataset_id>/", side_jobs.new_check, name="new_check"
+    ),
+    path("checks/<int:check_id>/", side_jobs.check, name="bank_check"),
+    path("checks/<int:check_id>/evidence.csv", side_jobs.export_evidence, name="export_evidence"),
+    path(
+        "datasets/<int:dataset_id>/human-or-ai/",
+        side_jobs.new_counterparts,
+        name="new_counterparts",
+    ),
     path("prompts/new/", versions.edit_prompts, name="new_prompts"),
     path("prompts/<int:prompt_set_id>/", versions.prompt_set, name="prompt_set"),
     path("prompts/<int:prompt_set_id>/edit/", versions.edit_prompts, name="edit_prompts"),

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import os
 import re
+import signal
 import sys
 from importlib.metadata import version
 from typing import NoReturn
@@ -32,6 +33,9 @@ def one_line(text: str) -> str:
 
 
 def main() -> NoReturn:
+    # Set for SIGINT too, which a shell tells its background jobs to ignore.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     try:
         _run(sys.argv[1:])
     except (InputError, CommandError) as error:

@@ -111,6 +111,8 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 JOB_KINDS = {
     "connection-test": "hypoweb.llm.connection.check_connection",
     "generation": "generation.running.execute",
+    "bank-check": "generation.checking.execute",
+    "counterparts": "generation.building.execute",
     "paper-batch": "hypoweb.papers.batches.execute",
     "paper-search": "hypoweb.papers.searches.execute",
 }

@@ -62,6 +62,13 @@ def scripted(request):
     fields, prompt = request.fields, request.prompt
     if "colour" in fields:
         return {"colour": "green"}
+    if "answer" in fields:
+        return {"answer": "yes" if chance(prompt) < 0.5 else "no"}
+    if "cue" in fields:
+        return {
+            "cue": f"Has it sign {int(chance(prompt) * 1e6)}?",
+            "label": fields["label"]["enum"][0],
+        }
     if "text" in fields:
         return {"text": feature(prompt)}
     if "repeats" in fields:

@@ -99,7 +99,7 @@ def reopen(dataset: Dataset) -> Dataset:
     dataset = Dataset.objects.select_for_update().get(pk=dataset.pk)
     stored = list(dataset.files.all())
     dataset.ready, dataset.typed = False, {}
-    if dataset.runs.exists():
+    if dataset.used:
         dataset.pk, dataset.name = None, f"{dataset.name[:190]} (changed)"
     dataset.save()
     for file in stored:
@@ -110,8 +110,8 @@ def reopen(dataset: Dataset) -> Dataset:
 
 
 def delete(dataset: Dataset) -> None:
-    Dataset.objects.filter(pk=dataset.pk, runs=None).update(ready=False)
-    if dataset.runs.exists():
+    Dataset.objects.filter(pk=dataset.pk, runs=None, checks=None).update(ready=False)
+    if dataset.used:
         raise InputError("A dataset that a run has used is kept, so its results can be checked.")
     with _working_on(dataset):
         _clear(dataset)

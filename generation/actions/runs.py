@@ -14,7 +14,8 @@ from hypoweb.jobs.actions import wake_worker
 from hypoweb.jobs.models import Job, Status
 from hypoweb.jobs.runner import run_in_foreground
 from hypoweb.llm.ledger import check_priced
-from hypoweb.projects.models import User
+from hypoweb.llm.models import Endpoint
+from hypoweb.projects.models import Project, User
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ def launch(design: Design, *, by: User) -> Run:
     """Start a run, or return the same one if it is under way: a double click starts one."""
     plan = planning.plan(design)
     with transaction.atomic():
-        _hold(design.dataset)
+        hold(design.dataset)
         if same := _under_way(design):
             return same[0]
         run = _create(design, plan, by=by)
@@ -36,7 +37,7 @@ def launch(design: Design, *, by: User) -> Run:
 def compare(designs: Sequence[Design], *, by: User) -> Comparison:
     dataset, plans = designs[0].dataset, planning.plans(designs)
     with transaction.atomic():
-        _hold(dataset)
+        hold(dataset)
         for comparison in dataset.comparisons.filter(runs__job__status__in=UNDER_WAY).distinct():
             if [design_of(run) for run in comparison.runs.order_by("pk")] == list(designs):
                 return comparison
@@ -51,7 +52,7 @@ def run_here(design: Design, *, concurrency: int | None) -> Run:
     plan, told = planning.plan(design, concurrency), False
     while True:
         with transaction.atomic():
-            _hold(design.dataset)
+            hold(design.dataset)
             twins = Job.objects.filter(run__in=_under_way(design))
             # A command is often given again after being killed. The site must not resume the first.
             twins.update(superseded=True)
@@ -67,9 +68,26 @@ def run_here(design: Design, *, concurrency: int | None) -> Run:
     return run
 
 
-def _hold(dataset: Dataset) -> None:
+def hold(dataset: Dataset) -> None:
     if not Dataset.objects.select_for_update().get(pk=dataset.pk).ready:
         raise InputError("Someone is changing this dataset. Finish setting it up first.")
+
+
+def new_job(
+    project: Project,
+    kind: str,
+    title: str,
+    endpoints: Sequence[Endpoint],
+    seconds: float,
+    by: User | None,
+    concurrency: int | None = None,
+) -> Job:
+    job = project.jobs.create(kind=kind, title=title[:300], created_by=by, expected_seconds=seconds)
+    for endpoint in endpoints:
+        check_priced(endpoint, project)
+        limit = None if endpoint.embedded else concurrency
+        job.meters.create(endpoint=endpoint, model=endpoint.model, concurrency=limit)
+    return job
 
 
 def _under_way(design: Design) -> list[Run]:
@@ -85,17 +103,10 @@ def _create(
     concurrency: int | None = None,
     comparison: Comparison | None = None,
 ) -> Run:
-    project = design.dataset.project
-    job = project.jobs.create(
-        kind="generation",
-        title=f"{design.method.label} on {design.dataset}",
-        created_by=by,
-        expected_seconds=plan.total.seconds,
+    project, title = design.dataset.project, f"{design.method.label} on {design.dataset}"
+    job = new_job(
+        project, "generation", title, design.endpoints, plan.total.seconds, by, concurrency
     )
-    for endpoint in design.endpoints:
-        check_priced(endpoint, project)
-        limit = None if endpoint.embedded else concurrency
-        job.meters.create(endpoint=endpoint, model=endpoint.model, concurrency=limit)
     run = design.dataset.runs.create(
         job=job,
         method=design.method_name,

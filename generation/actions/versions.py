@@ -13,7 +13,7 @@ from generation.models import Bank, EditedSummary, PromptSet, Run, Source
 from hypoweb.projects.models import Project, User
 
 
-def bank_of(run: Run, hypotheses: Sequence[Hypothesis], earlier: Sequence[Run]) -> Bank:
+def bank_of(run: Run, hypotheses: Sequence[Hypothesis]) -> Bank:
     """The bank that a finished run tested: the one it was given, or a new one."""
     if run.given and run.given.as_values() == list(hypotheses):
         return run.given
@@ -22,7 +22,7 @@ def bank_of(run: Run, hypotheses: Sequence[Hypothesis], earlier: Sequence[Run]) 
         hypotheses=[asdict(hypothesis) for hypothesis in hypotheses],
         created_by=run.job.created_by,
     )
-    bank.shaped_by.set([run, *earlier])
+    bank.shaped_by.set([run, *(run.given.shaped_by.all() if run.given else ())])
     return bank
 
 

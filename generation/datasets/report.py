@@ -94,8 +94,9 @@ def _overruled_files(assembly: Assembly) -> Iterator[str]:
     for file, count in Counter(row.file for row in assembly.rows if row.split == TRAIN).items():
         if assembly.roles[file] not in (POOL, TRAIN):
             yield (
-                f"{file} is held out, but the split column sends {count:,} of its rows to training. "
-                "To keep them held out, set their value to “As its file says” (`pool` in a command)."
+                f"{file} is held out, but the split column sends {count:,} of its rows to "
+                "training. To keep them held out, set their value to “As its file says” (`pool` "
+                "in a command)."
             )
 
 

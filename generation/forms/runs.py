@@ -47,10 +47,9 @@ class LaunchForm(SettingsForm):
         if not sent or "preset" in sent:
             first = next(iter(self.endpoints.values()))
             endpoint = self.endpoints.get(str(values.get(self.endpoint_field)), first)
-            name = (
-                sent["preset"] if sent.get("preset") in PRESETS else planning.usual_preset(endpoint)
-            )
-            for field, value in asdict(planning.preset(str(name), dataset, endpoint)).items():
+            name = str(sent.get("preset"))
+            name = name if name in PRESETS else planning.usual_preset(endpoint)
+            for field, value in asdict(planning.preset(name, dataset, endpoint)).items():
                 values[field] = value
         super().__init__(values)
         self.fields["papers"].queryset = papers  # type: ignore[attr-defined]

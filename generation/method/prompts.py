@@ -46,7 +46,7 @@ def judge(task: Task, texts: Sequence[str], hypothesis: str) -> Request[Judgemen
             f"You apply a hypothesis to a text.\n{_brief(task)}\n"
             f'{task.instructions.judge} Reply in JSON, with the label under "label".'
         ),
-        user=f"{_show(task, texts)}\n\nHypothesis: {hypothesis}",
+        user=f"{show_texts(task, texts)}\n\nHypothesis: {hypothesis}",
         reply_type=replies.judgement_type(task.classes),
         reply_tokens=_label_tokens(task) + 5,
     )
@@ -60,7 +60,7 @@ def judge_all(task: Task, texts: Sequence[str], hypotheses: Sequence[str]) -> Re
             f"Take each hypothesis as if it were the only one. {task.instructions.judge} "
             'Reply in JSON, with one label for each hypothesis, in their order, under "labels".'
         ),
-        user=f"Hypotheses:\n{numbered(hypotheses)}\n\n{_show(task, texts)}",
+        user=f"Hypotheses:\n{numbered(hypotheses)}\n\n{show_texts(task, texts)}",
         reply_type=replies.judgements_type(task.classes, len(hypotheses)),
         reply_tokens=(_label_tokens(task) + 2) * len(hypotheses) + 5,
     )
@@ -96,7 +96,7 @@ def _verdict(
     return Request(
         purpose=purpose,
         system=f'{system} Reply in JSON, with "reasoning" and then "label".',
-        user=_show(task, texts),
+        user=show_texts(task, texts),
         reply_type=replies.verdict_type(task.classes),
         reply_tokens=_label_tokens(task) + (50 if brief else 130),
     )
@@ -108,7 +108,7 @@ def researching(task: Task) -> str:
 
 def show_examples(task: Task, examples: Sequence[Example]) -> str:
     return "\n\n".join(
-        f"Example {number}\n{_show(task, example.texts)}\nLabel: {example.label}"
+        f"Example {number}\n{show_texts(task, example.texts)}\nLabel: {example.label}"
         for number, example in enumerate(examples, 1)
     )
 
@@ -130,7 +130,7 @@ def _brief(task: Task) -> str:
     )
 
 
-def _show(task: Task, texts: Sequence[str]) -> str:
+def show_texts(task: Task, texts: Sequence[str]) -> str:
     names = task.columns if len(task.columns) > 1 else ["Text"]
     return "\n".join(f"{name}: {quoted(text)}" for name, text in zip(names, texts, strict=True))
 

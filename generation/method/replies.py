@@ -4,7 +4,7 @@ from functools import lru_cache
 from types import GenericAlias
 from typing import Annotated, Any
 
-from pydantic import Field, create_model, field_validator, model_validator
+from pydantic import AfterValidator, Field, create_model, field_validator, model_validator
 
 from hypoweb.llm.protocol import Reply, one_of
 
@@ -47,15 +47,14 @@ class Verdict(Reply):
         return {"label": text}
 
 
-class Passage(Reply):
-    text: str
+def _written(text: str) -> str:
+    if not any(map(str.isalpha, text)):
+        raise ValueError("it is empty")
+    return text.strip()
 
-    @field_validator("text")
-    @classmethod
-    def _tidy(cls, text: str) -> str:
-        if not any(map(str.isalpha, text)):
-            raise ValueError("it is empty")
-        return text.strip()
+
+class Passage(Reply):
+    text: Annotated[str, AfterValidator(_written)]
 
 
 class Claim(Passage):
@@ -72,6 +71,19 @@ class Revisions(Reply):
 
 class Repeats(Reply):
     repeats: list[bool]
+
+
+class Reworded(Reply):
+    cue: Annotated[str, AfterValidator(_written)]
+    label: str
+
+
+class Answer(Reply):
+    answer: str
+
+    @classmethod
+    def from_bare(cls, text: str) -> dict[str, Any]:
+        return {"answer": text}
 
 
 def _narrowed(base: type[Reply], **fields: Any) -> Any:
@@ -116,6 +128,16 @@ def revisions_type(count: int) -> Any:
 @lru_cache
 def repeats_type(count: int) -> Any:
     return _narrowed(Repeats, repeats=_exactly(bool, count))
+
+
+@lru_cache
+def reworded_type(classes: tuple[str, ...]) -> Any:
+    return _narrowed(Reworded, label=one_of(classes))
+
+
+@lru_cache
+def answer_type() -> Any:
+    return _narrowed(Answer, answer=one_of(["yes", "no"]))
 
 
 def _exactly(item: Any, count: int) -> Any:

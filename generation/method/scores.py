@@ -58,7 +58,7 @@ def score(
         n=len(cells),
         unanswered=int(confusion[:, size].sum()),
         accuracy=accuracy,
-        accuracy_ci=wilson(accuracy, _effective_rows(list(clusters.values()), accuracy)),
+        accuracy_ci=clustered_wilson([[a == b for a, b in its] for its in clusters.values()]),
         macro_f1=macro_f1,
         macro_f1_ci=(min(low, macro_f1), max(high, macro_f1)),
         majority_class=classes[int(totals.argmax())],
@@ -74,12 +74,17 @@ def wilson(share: float, n: float) -> Interval:
     return max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half))
 
 
-def _effective_rows(clusters: list[list[tuple[int, int]]], accuracy: float) -> float:
+def clustered_wilson(clusters: list[list[bool]]) -> Interval:
+    share = sum(map(sum, clusters)) / sum(map(len, clusters))
+    return wilson(share, _effective_rows(clusters, share))
+
+
+def _effective_rows(clusters: list[list[bool]], accuracy: float) -> float:
     """As many independent rows as would give the variance that these related rows have."""
     n, count = sum(map(len, clusters)), len(clusters)
     if count in (1, n) or accuracy in (0, 1):
         return count
-    excess = [sum(true == given for true, given in c) - accuracy * len(c) for c in clusters]
+    excess = [sum(c) - accuracy * len(c) for c in clusters]
     variance = count / (count - 1) * sum(e**2 for e in excess) / n**2
     # Korn and Graubard's allowance for a variance that is estimated from few groups.
     allowance = (t.ppf(0.975, n - 1) / t.ppf(0.975, count - 1)) ** 2

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from generation.method import paper_prompts, prompts
+from generation.method import cues, paper_prompts, prompts
 from generation.method.catalogue import Method
 from generation.method.settings import PACKED, Settings
 from generation.method.task import Example, Reading, Task
@@ -61,6 +61,21 @@ class Forecast:
         brief, shown = self.settings.brief_reasoning, [self.typical] * shots
         return _work(prompts.predict(self.task, self.typical.texts, shown, brief=brief), rows, rows)
 
+    def judging_both_ways(self, rows: int, hypotheses: int) -> list[Workload]:
+        packed = replace(self, settings=replace(self.settings, judging=PACKED))
+        return [packed._judging(rows, rows, hypotheses), self._judging(rows, 1, hypotheses)]
+
+    def cueing(self, rows: int, hypotheses: int) -> list[Workload]:
+        looking = cues.look_for(self.task, self.typical.texts, HYPOTHESIS[:80])
+        return [
+            _work(cues.reword(self.task, HYPOTHESIS), hypotheses, hypotheses),
+            _work(looking, rows * hypotheses, rows * hypotheses, self._reread(hypotheses)),
+        ]
+
+    def _reread(self, times: int) -> int:
+        """A text is read once, however many questions follow it."""
+        return sum(map(len, self.typical.texts)) * (times - 1) // times
+
     def _training(
         self, rows: int, summaries: list[Reading], pool_share: float
     ) -> Iterator[Workload]:
@@ -90,10 +105,18 @@ class Forecast:
         if self.settings.judging == PACKED:
             packed = prompts.judge_all(self.task, texts, [HYPOTHESIS] * hypotheses)
             return _work(packed, rows, rows_together)
-        # A text is read once, however many hypotheses follow it.
-        shared = sum(map(len, texts)) * (hypotheses - 1) // hypotheses
         request = prompts.judge(self.task, texts, HYPOTHESIS)
-        return _work(request, rows * hypotheses, rows_together * hypotheses, shared)
+        return _work(
+            request, rows * hypotheses, rows_together * hypotheses, self._reread(hypotheses)
+        )
+
+
+def together(requests: Sequence[Request]) -> Workload:
+    """For requests that are known in advance."""
+    calls = len(requests)
+    prompt = sum(request.prompt_tokens for request in requests) // calls
+    reply = sum(request.reply_tokens for request in requests) // calls
+    return Workload(requests[0].purpose, calls, calls, prompt, reply, 0)
 
 
 def _work(request: Request, calls: int, together: int, shared_characters: int = 0) -> Workload:

@@ -71,12 +71,38 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Counterparts',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('pairs', models.JSONField()),
+                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='counterparts', to='jobs.job')),
+                ('dataset', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='generation.dataset')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Comparison',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='comparisons', to='generation.dataset')),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='BankCheck',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(max_length=20)),
+                ('rows', models.PositiveIntegerField()),
+                ('seed', models.PositiveBigIntegerField()),
+                ('result', models.JSONField(default=dict)),
+                ('bank', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='checks', to='generation.bank')),
+                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='bank_check', to='jobs.job')),
+                ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='checks', to='generation.dataset')),
             ],
             options={
                 'ordering': ['-pk'],

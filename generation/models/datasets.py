@@ -35,6 +35,10 @@ class Dataset(models.Model):
         return reverse("dataset", args=[self.project_id, self.pk])
 
     @property
+    def used(self) -> bool:
+        return self.runs.exists() or self.checks.exists()
+
+    @property
     def task(self) -> Task:
         return Task(self.question, tuple(self.columns), tuple(c["name"] for c in self.classes))
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from generation import planning
 from generation.actions import datasets, runs
+from generation.datasets.recipe import TRAIN
 from generation.design import compose
 from generation.forms.runs import ComparisonForm, LaunchForm, RunForm
 from generation.method.settings import PRESETS
@@ -62,9 +63,11 @@ def _estimate(form: LaunchForm) -> dict[str, Any]:
     if not form.is_valid():
         return context
     plans, settings = planning.plans(form.designs), form.designs[0].settings
+    trained, scored = plans[0].sizes[TRAIN], plans[0].held_out
     endpoints = {endpoint for design in form.designs for endpoint in design.endpoints}
     return context | {
-        "plans": plans,
+        "runs": len(plans),
+        "scope": f"Has {trained:,} rows to train on and scores {scored:,}.",
         "total": sum((plan.total for plan in plans), Estimate()),
         "most_calls": sum(plan.most_calls for plan in plans),
         "demo": next((endpoint for endpoint in endpoints if endpoint.embedded), None),

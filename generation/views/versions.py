@@ -40,7 +40,11 @@ def bank(request: MemberRequest, project: Project, bank_id: int) -> HttpResponse
 @for_role(Role.RESEARCHER)
 def edit_bank(request: MemberRequest, project: Project, bank_id: int | None = None) -> HttpResponse:
     old = get_object_or_404(project.banks, pk=bank_id) if bank_id else None
-    initial = old and {"name": old.name, "hypotheses": "\n".join(h["text"] for h in old.hypotheses)}
+    initial = (
+        {"name": old.name, "hypotheses": "\n".join(h["text"] for h in old.hypotheses)}
+        if old
+        else None
+    )
     form = BankForm(request.POST or None, request.FILES or None, initial=initial)
     context: dict[str, object] = {"old": old}
     if form.is_valid():

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from hypoweb.llm.attempts import Body, Tokens
 from hypoweb.llm.models import Endpoint
@@ -47,7 +48,7 @@ def build_prompt(request: Request, endpoint: Endpoint, sampling: Sampling) -> Pr
             {"role": "system", "content": request.system},
             {"role": "user", "content": request.user},
         ],
-        "response_format": _response_format(request.reply_type),
+        "response_format": _response_format(cast(Hashable, request.reply_type)),
     }
     if endpoint.send_temperature:
         settled["temperature"] = sampling.temperature

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESK, PHONE
+from tests.browser.conftest import DESK, PHONE, fits_its_width
 from tests.browser.test_journeys import click
 from tests.papers.samples import jats
 from tests.processes import GENERATE_EXAMPLE
@@ -27,7 +27,7 @@ def test_from_a_paper_to_a_table_and_three_hypotheses(hypoweb, model_server, ope
         expect(page.locator("dl")).to_contain_text("Finished10 runs")
         page.get_by_role("row", name="HypoRefine").get_by_role("link").first.click()
         page.get_by_role("link", name="Edit, test or narrow it").click()
-        page.get_by_role("link", name="pick the top three").click()
+        page.get_by_role("link", name="Pick the top three").click()
         click(page, "Quick preset")
         page.get_by_label("Method", exact=True).select_option("Literature only")
         expect(page.get_by_role("group", name="Papers")).to_be_visible()
@@ -37,4 +37,8 @@ def test_from_a_paper_to_a_table_and_three_hypotheses(hypoweb, model_server, ope
 
         expect(page.get_by_role("heading", name="On held-out rows")).to_be_visible()
         expect(page.locator(".bank .text")).to_have_count(3)
+        page.get_by_role("link", name="Which of them hold?").click()
+        click(page, "Start")
+        expect(page.get_by_text("Yes points to")).to_have_count(3)
+        assert fits_its_width(page)
     assert max(model_server.tries.values()) == 1

@@ -1,4 +1,3 @@
-import signal
 import socket
 import warnings
 from typing import Any
@@ -38,8 +37,6 @@ class Command(commands.Command):
             get_wsgi_application(), sockets=[listener], threads=8, connection_limit=500
         )
         get_resolver().check()  # Imports every view now, not during the first request.
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.default_int_handler)
         with background_worker():
             self.stdout.write(
                 f"\nHypoweb is running. Sign in with this link, which works once:\n\n"

@@ -1,0 +1,53 @@
+"""The job that builds a human-or-AI dataset."""
+
+import json
+from dataclasses import asdict
+
+from generation.actions import files
+from generation.datasets.recipe import Recipe
+from generation.method import counterparts
+from generation.models import Counterparts
+from hypoweb.errors import HypowebError
+from hypoweb.jobs.reporter import Reporter
+from hypoweb.llm.gateway import Gateway
+from hypoweb.llm.prompts import Sampling
+from hypoweb.llm.protocol import Request
+
+QUESTION = "What shows that a text was written by an AI rather than by a human?"
+TEMPERATURE = 1.0  # as people use such models; greedy text would be too easy to spot
+FEWEST_MAX_TOKENS = 4000
+
+
+def requests(build: Counterparts) -> list[Request]:
+    return [counterparts.write(prompt, human, row) for row, prompt, human in build.pairs]
+
+
+def execute(reporter: Reporter) -> None:
+    build = Counterparts.objects.get(job=reporter.job)
+    meter, asked = build.job.meters.get(), requests(build)
+    limit = max(FEWEST_MAX_TOKENS, 2 * max(request.reply_tokens for request in asked))
+    with Gateway(meter, reporter, Sampling(TEMPERATURE, limit)) as gateway:
+        replies = gateway.ask(
+            asked, lambda done: reporter.progress(f"Text {done} of {len(asked)}", done / len(asked))
+        )
+    records, missing = [], []
+    for (row, prompt, human), reply in zip(build.pairs, replies, strict=True):
+        if reply is None:
+            missing.append(str(row))  # The human text goes too, to keep the classes matched.
+        else:
+            shared = {"prompt": prompt, "source_row": row}
+            records += [{"text": human, "label": "human"} | shared]
+            records += [{"text": reply.text, "label": "AI"} | shared]
+    if missing:
+        reporter.log(f"The model wrote nothing for these rows, now left out: {', '.join(missing)}.")
+    if not records:
+        raise HypowebError("The model wrote no text; the job's calls show why. Try another model.")
+
+    upload = files.read_upload(json.dumps(records, ensure_ascii=False).encode(), "human-or-ai.json")
+    recipe = Recipe(["text"], "label", group_column="prompt", collapse_spaces=True)
+    with reporter.saving():
+        dataset = build.dataset = files.create_draft(build.job.project, [upload])
+        dataset.name, dataset.question, dataset.recipe = build.name, QUESTION, asdict(recipe)
+        dataset.save()
+        build.save(update_fields=["dataset"])
+        reporter.finish()

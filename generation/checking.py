@@ -1,0 +1,109 @@
+"""The jobs that check a bank on a dataset."""
+
+from dataclasses import asdict
+from typing import Any
+
+from generation.datasets.recipe import OOD, TEST, TRAIN, wording
+from generation.method import agreement, cues, evidence, task
+from generation.method.agents import PackedJudge, SeparateJudge
+from generation.method.settings import Settings
+from generation.method.workload import Forecast
+from generation.models import AGREEMENT, BankCheck, Example
+from generation.planning import typical_example
+from generation.sampling import sample, texts_that_shaped
+from hypoweb.errors import HypowebError
+from hypoweb.jobs.reporter import Reporter
+from hypoweb.llm.gateway import Gateway
+from hypoweb.llm.prompts import Sampling
+from hypoweb.llm.protocol import Workload
+
+EXAMPLES_SHOWN = 2
+
+
+def workloads(check: BankCheck) -> list[Workload]:
+    forecast = Forecast(check.dataset.task, typical_example(check.dataset), Settings())
+    sizes, hypotheses = check.dataset.sizes, len(check.bank.hypotheses)
+    if check.kind == AGREEMENT:
+        return forecast.judging_both_ways(min(check.rows, sizes[TRAIN]), hypotheses)
+    return forecast.cueing(sum(min(check.rows, sizes.get(s, 0)) for s in (TEST, OOD)), hypotheses)
+
+
+def execute(reporter: Reporter) -> None:
+    check, usual = BankCheck.objects.get(job=reporter.job), Settings()
+    sampling = Sampling(usual.temperature, usual.max_tokens)
+    with Gateway(check.job.meters.get(), reporter, sampling) as gateway:
+        check.result = (_agreement if check.kind == AGREEMENT else _evidence)(
+            check, gateway, reporter
+        )
+    with reporter.saving():
+        check.save(update_fields=["result"])
+        reporter.finish()
+
+
+def _agreement(check: BankCheck, gateway: Gateway, reporter: Reporter) -> dict[str, Any]:
+    rows = sample(check.dataset, TRAIN, check.rows, check.seed)
+    examples = [task.Example(tuple(row.texts), row.label) for row in rows]
+    problem, texts = check.dataset.task, [h["text"] for h in check.bank.hypotheses]
+    reporter.progress("Judging the whole bank on each row")
+    packed = PackedJudge(problem, gateway).judge(examples, texts)
+    separate = []
+    for done, example in enumerate(examples):
+        reporter.progress(f"Judging separately: row {done + 1} of {len(rows)}", done / len(rows))
+        separate += SeparateJudge(problem, gateway).judge([example], texts)
+    return agreement.compare(separate, packed, [row.label for row in rows]) | {"rows": len(rows)}
+
+
+def _evidence(check: BankCheck, gateway: Gateway, reporter: Reporter) -> dict[str, Any]:
+    problem, texts = check.dataset.task, [h["text"] for h in check.bank.hypotheses]
+    samples = _fresh_independent_rows(check)
+    reporter.progress("Turning the hypotheses into cues")
+    found = cues.from_hypotheses(problem, texts, gateway)
+    entries = [
+        {"text": text, "cue": cue and asdict(cue)} for text, cue in zip(texts, found, strict=True)
+    ]
+    usable = [(entry, cue) for entry, cue in zip(entries, found, strict=True) if cue]
+    if not usable:
+        raise HypowebError("The model turned no hypothesis into a cue. Try a stronger one.")
+
+    rows = [row for split in samples.values() for row in split]
+    calls = len(rows) * len(usable)
+    answers = cues.judge(
+        problem,
+        [row.texts for row in rows],
+        [cue for _, cue in usable],
+        gateway,
+        lambda done: reporter.progress(f"Looking for cues: {done:,} of {calls:,}", done / calls),
+    )
+    by_row = [dict(zip(rows, its, strict=True)) for its in answers]
+    for split, its_rows in samples.items():
+        labels = [row.label for row in its_rows]
+        findings = evidence.conclude(
+            [
+                evidence.measure(
+                    [given[row] for row in its_rows], labels, problem.classes, cue.label
+                )
+                for (_, cue), given in zip(usable, by_row, strict=True)
+            ]
+        )
+        for (entry, _), finding in zip(usable, findings, strict=True):
+            entry[split] = asdict(finding)
+    for (entry, cue), given in zip(usable, by_row, strict=True):
+        having = [row for row in rows if given[row]]
+        entry["for"] = [row.pk for row in having if row.label == cue.label][:EXAMPLES_SHOWN]
+        entry["against"] = [row.pk for row in having if row.label != cue.label][:EXAMPLES_SHOWN]
+    return {"rows": {split: len(its) for split, its in samples.items()}, "hypotheses": entries}
+
+
+def _fresh_independent_rows(check: BankCheck) -> dict[str, list[Example]]:
+    """One row from each group, and none whose text had a say in the bank."""
+    known, samples = texts_that_shaped(check.bank), {}
+    for split, size in check.dataset.sizes.items():
+        if split in (TEST, OOD):
+            units: dict[object, Example] = {}
+            for row in sample(check.dataset, split, size, check.seed):
+                if wording(row.texts) not in known:
+                    units.setdefault(row.unit, row)
+            samples[split] = list(units.values())[: check.rows]
+    if not any(samples.values()):
+        raise HypowebError("This bank was made from every held-out text here. Use other data.")
+    return samples

@@ -1,0 +1,70 @@
+from typing import Any
+
+from django import forms
+
+from generation.actions import files
+from generation.datasets.labels import SPREADSHEET_ERROR
+from generation.forms.settings import count_field
+from generation.method.settings import MAX_SEED
+from generation.models import Counterparts, Dataset
+from hypoweb.llm.choices import endpoints_for
+from hypoweb.llm.models import Endpoint
+from hypoweb.projects.models import Project
+
+MAX_ROWS = 10_000
+
+
+class ModelAndRowsForm(forms.Form):
+    """Always bound, so that there is an estimate to show."""
+
+    endpoint = forms.ChoiceField(label="Model")
+    rows = count_field("Rows", MAX_ROWS, "At most.")
+
+    def __init__(self, project: Project, sent: Any, first: dict[str, Any]) -> None:
+        endpoints = endpoints_for(project)
+        rows = 20 if endpoints[0].embedded else 300
+        super().__init__(sent or {"endpoint": endpoints[0].pk, "rows": rows} | first)
+        self.endpoints = {str(endpoint.pk): endpoint for endpoint in endpoints}
+        self.fields["endpoint"].choices = list(self.endpoints.items())  # type: ignore[attr-defined]
+
+    def chosen_endpoint(self) -> Endpoint:
+        return self.endpoints[self.cleaned_data["endpoint"]]
+
+
+class CheckForm(ModelAndRowsForm):
+    seed = count_field("Seed", MAX_SEED, lowest=0)
+
+
+class CounterpartsForm(ModelAndRowsForm):
+    prompt_column = forms.ChoiceField(label="Column of prompts")
+    text_column = forms.ChoiceField(label="Column of human texts")
+
+    def __init__(self, draft: Dataset, sent: Any) -> None:
+        self.file = draft.files.all()[0]
+        columns = sorted(self.file.preview["columns"], key=lambda column: -column["words"])
+        names = [column["name"] for column in columns]
+        super().__init__(
+            draft.project, sent, {"text_column": names[0], "prompt_column": names[:2][-1]}
+        )
+        for field in ("prompt_column", "text_column"):
+            self.fields[field].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        if self.errors:
+            return values
+        if values["prompt_column"] == values["text_column"]:
+            raise forms.ValidationError("The prompts and the human texts need a column each.")
+        table = files.source(self.file).table
+        cells = (table.column(values[name]) for name in ("prompt_column", "text_column"))
+        pairs = [
+            [row, *texts]
+            for row, *texts in zip(table.row_numbers, *cells, strict=True)
+            if all(text and not SPREADSHEET_ERROR.fullmatch(text) for text in texts)
+        ]
+        if not pairs:
+            raise forms.ValidationError("No row has both a prompt and a text. Check the columns.")
+        self.incomplete = len(table.rows) - len(pairs)
+        name = f"Human or {self.chosen_endpoint()}: {self.file.dataset}"
+        self.build = Counterparts(name=name[:200], pairs=pairs[: values["rows"]])
+        return values

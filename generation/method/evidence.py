@@ -1,0 +1,61 @@
+"""Whether a cue is commoner in the class that it points to. Rows must be independent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import hypot
+
+from scipy.stats import fisher_exact
+
+from generation.method.paired import holm
+from generation.method.scores import Interval, wilson
+
+ALPHA = 0.05
+HOLDS, REVERSED, UNSETTLED, UNTESTED = "holds", "reversed", "not established", "not testable"
+
+
+@dataclass(frozen=True)
+class Finding:
+    counts: list[tuple[int, int]]  # by class: rows with the cue, and rows answered
+    unanswered: int
+    effect: float | None = None  # its share in its own class, minus that in all the others
+    ci: Interval | None = None
+    p: float | None = None
+    p_holm: float | None = None
+    verdict: str = UNTESTED
+
+
+def measure(
+    answers: Sequence[bool | None], labels: Sequence[str], classes: Sequence[str], target: str
+) -> Finding:
+    counts = []
+    for name in classes:
+        given = [
+            a for a, label in zip(answers, labels, strict=True) if label == name and a is not None
+        ]
+        counts.append((sum(given), len(given)))
+    found = Finding(counts, answers.count(None))
+    yes, n = counts[classes.index(target)]
+    others_yes, others_n = sum(c[0] for c in counts) - yes, sum(c[1] for c in counts) - n
+    if not (n and others_n):
+        return found
+    # Newcombe's interval, from the two Wilson intervals.
+    own, others = yes / n, others_yes / others_n
+    (own_low, own_high), (others_low, others_high) = wilson(own, n), wilson(others, others_n)
+    effect = own - others
+    low = effect - hypot(own - own_low, others_high - others)
+    high = effect + hypot(own_high - own, others - others_low)
+    p = fisher_exact([[yes, n - yes], [others_yes, others_n - others_yes]]).pvalue
+    return replace(found, effect=effect, ci=(low, high), p=float(p))
+
+
+def conclude(findings: Sequence[Finding]) -> list[Finding]:
+    """Apply Holm's correction over a bank's cues, and give each its verdict."""
+    adjusted = iter(holm([found.p for found in findings if found.p is not None]))
+    concluded = []
+    for found in findings:
+        if found.effect is not None:
+            p = next(adjusted)
+            verdict = UNSETTLED if p > ALPHA else HOLDS if found.effect > 0 else REVERSED
+            found = replace(found, p_holm=p, verdict=verdict)
+        concluded.append(found)
+    return concluded

@@ -1,0 +1,113 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Model
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from generation import building, check_results, checking
+from generation.actions import side_jobs
+from generation.forms.side_jobs import CheckForm, CounterpartsForm, ModelAndRowsForm
+from generation.method.workload import together
+from generation.models import AGREEMENT, CHECKS, EVIDENCE, BankCheck
+from hypoweb.errors import HypowebError
+from hypoweb.llm.estimates import Estimator
+from hypoweb.llm.ledger import cap_left_nanousd
+from hypoweb.llm.protocol import Workload
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+from hypoweb.views import download
+
+ABOUT = {
+    EVIDENCE: (
+        "Each hypothesis becomes a yes-or-no question about a text. A model that sees neither "
+        "your question nor the labels answers it on held-out rows, and the answers are set "
+        "against the true classes."
+    ),
+    AGREEMENT: (
+        "The model applies each hypothesis to training rows twice: in a call of its own, and with "
+        "the whole bank in one call. If the two mostly agree, packed judging is a safe saving."
+    ),
+}
+
+
+@for_role(Role.RESEARCHER)
+def new_check(
+    request: MemberRequest, project: Project, bank_id: int, kind: str, dataset_id: int
+) -> HttpResponse:
+    if kind not in CHECKS:
+        raise Http404
+    bank = get_object_or_404(project.banks, pk=bank_id)
+    dataset = get_object_or_404(project.datasets, pk=dataset_id, ready=True)
+    form = CheckForm(project, request.POST, {"seed": 0})
+    context = {"title": CHECKS[kind], "about": f"For {bank}, on {dataset}. {ABOUT[kind]}"}
+    if not form.is_valid():
+        return _page(request, form, context)
+    rows, seed = form.cleaned_data["rows"], form.cleaned_data["seed"]
+    check = BankCheck(kind=kind, bank=bank, dataset=dataset, rows=rows, seed=seed)
+
+    def start(seconds: float) -> Model:
+        return side_jobs.start_check(
+            check, form.chosen_endpoint(), seconds=seconds, by=request.user
+        )
+
+    return _offer(request, form, context, checking.workloads(check), start)
+
+
+@for_role(Role.RESEARCHER)
+def new_counterparts(request: MemberRequest, project: Project, dataset_id: int) -> HttpResponse:
+    form = CounterpartsForm(get_object_or_404(project.datasets, pk=dataset_id), request.POST)
+    context = {
+        "title": "Build a human-or-AI dataset",
+        "about": f"A model writes to each prompt in {form.file}, from the first row on, at "
+        "about the length of its human text. Both texts go into a new dataset.",
+    }
+    if not form.is_valid():
+        return _page(request, form, context)
+    if form.incomplete:
+        context["scope"] = f"Rows that lack a prompt or a text are left out: {form.incomplete:,}."
+
+    def start(seconds: float) -> Model:
+        endpoint, by = form.chosen_endpoint(), request.user
+        return side_jobs.start_building(form.build, project, endpoint, seconds=seconds, by=by).job
+
+    return _offer(request, form, context, [together(building.requests(form.build))], start)
+
+
+@for_role(Role.REVIEWER)
+def check(request: MemberRequest, project: Project, check_id: int) -> HttpResponse:
+    found = get_object_or_404(BankCheck, pk=check_id, bank__project=project)
+    context = {"check": found, "job": found.job, "result": found.result}
+    if found.result:
+        context["entries"] = check_results.entries(found)
+    return render(request, "generation/check.html", context)
+
+
+@for_role(Role.REVIEWER)
+def export_evidence(request: MemberRequest, project: Project, check_id: int) -> HttpResponse:
+    finished = BankCheck.objects.filter(kind=EVIDENCE, bank__project=project).exclude(result={})
+    content = check_results.evidence_csv(get_object_or_404(finished, pk=check_id))
+    return download(content, name=f"evidence-{check_id}.csv", content_type="text/csv")
+
+
+def _offer(
+    request: MemberRequest,
+    form: ModelAndRowsForm,
+    context: dict[str, Any],
+    workloads: Sequence[Workload],
+    start: Callable[[float], Model],
+) -> HttpResponse:
+    endpoint = form.chosen_endpoint()
+    total = Estimator(endpoint)(workloads)
+    if "launch" in request.POST:
+        try:
+            return redirect(start(total.seconds))
+        except HypowebError as error:
+            messages.error(request, str(error))
+    cap_left = cap_left_nanousd(request.membership.project)
+    return _page(request, form, context | {"total": total, "demo": endpoint, "cap_left": cap_left})
+
+
+def _page(request: MemberRequest, form: ModelAndRowsForm, context: dict[str, Any]) -> HttpResponse:
+    return render(request, "generation/new_side_job.html", context | {"form": form})
