@@ -11,7 +11,9 @@ from generation import planning
 from generation.actions import datasets, runs
 from generation.datasets.recipe import TRAIN
 from generation.design import compose
-from generation.forms.runs import ComparisonForm, LaunchForm, RunForm
+from generation.forms.comparisons import ComparisonForm
+from generation.forms.launching import LaunchForm
+from generation.forms.runs import RunForm
 from generation.method.settings import PRESETS
 from hypoweb.errors import HypowebError
 from hypoweb.llm.choices import endpoints_for
