@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from generation.datasets.recipe import OOD, TEST, TRAIN, wording
+from generation.datasets.recipe import OOD, TEST, TRAIN, passages, wording
 from generation.method import agreement, cues, evidence, task
 from generation.method.agents import PackedJudge, SeparateJudge
 from generation.method.settings import Settings
@@ -20,12 +20,15 @@ from hypoweb.llm.protocol import Workload
 EXAMPLES_SHOWN = 2
 
 
-def workloads(check: BankCheck) -> list[Workload]:
+def workloads(check: BankCheck) -> tuple[int, list[Workload]]:
+    """The number of rows that it will use, and its calls."""
     forecast = Forecast(check.dataset.task, typical_example(check.dataset), Settings())
-    sizes, hypotheses = check.dataset.sizes, len(check.bank.hypotheses)
+    hypotheses = len(check.bank.hypotheses)
     if check.kind == AGREEMENT:
-        return forecast.judging_both_ways(min(check.rows, sizes[TRAIN]), hypotheses)
-    return forecast.cueing(sum(min(check.rows, sizes.get(s, 0)) for s in (TEST, OOD)), hypotheses)
+        rows = min(check.rows, check.dataset.sizes[TRAIN])
+        return rows, forecast.judging_both_ways(rows, hypotheses)
+    rows = sum(map(len, _fresh_independent_rows(check).values()))
+    return rows, forecast.cueing(rows, hypotheses)
 
 
 def execute(reporter: Reporter) -> None:
@@ -56,6 +59,8 @@ def _agreement(check: BankCheck, gateway: Gateway, reporter: Reporter) -> dict[s
 def _evidence(check: BankCheck, gateway: Gateway, reporter: Reporter) -> dict[str, Any]:
     problem, texts = check.dataset.task, [h["text"] for h in check.bank.hypotheses]
     samples = _fresh_independent_rows(check)
+    if not any(samples.values()):
+        raise HypowebError("This bank was made from every held-out text here. Use other data.")
     reporter.progress("Turning the hypotheses into cues")
     found = cues.from_hypotheses(problem, texts, gateway)
     entries = [
@@ -95,15 +100,16 @@ def _evidence(check: BankCheck, gateway: Gateway, reporter: Reporter) -> dict[st
 
 
 def _fresh_independent_rows(check: BankCheck) -> dict[str, list[Example]]:
-    """One row from each group, and none whose text had a say in the bank."""
+    """No two share a group or a text, and none had a say in the bank."""
     known, samples = texts_that_shaped(check.bank), {}
     for split, size in check.dataset.sizes.items():
         if split in (TEST, OOD):
-            units: dict[object, Example] = {}
+            rows: list[Example] = []
+            taken: set[object] = {text for texts in known for text in passages(texts)}
             for row in sample(check.dataset, split, size, check.seed):
-                if wording(row.texts) not in known:
-                    units.setdefault(row.unit, row)
-            samples[split] = list(units.values())[: check.rows]
-    if not any(samples.values()):
-        raise HypowebError("This bank was made from every held-out text here. Use other data.")
+                ties = {("unit", row.unit), *passages(row.texts)}
+                if wording(row.texts) not in known and taken.isdisjoint(ties):
+                    rows.append(row)
+                    taken |= ties
+            samples[split] = rows[: check.rows]
     return samples

@@ -9,6 +9,9 @@ from generation.method import paired
 from generation.method.catalogue import FEW_SHOT, METHODS
 from generation.models import Comparison, Example, Prediction, Run
 
+# Past this share, a difference would be about failed calls, not about methods.
+MOST_UNANSWERED = 0.1
+
 
 @dataclass
 class Cell:
@@ -16,9 +19,15 @@ class Cell:
 
     accuracies: list[float]
     macro_f1s: list[float]
+    n: int
     unanswered: int
+    seen_in_training: int
     difference: paired.Difference | None = None  # from few-shot, once both have every seed
     p_holm: float | None = None
+
+    @property
+    def mostly_answered(self) -> bool:
+        return self.unanswered <= MOST_UNANSWERED * self.n
 
     @property
     def accuracy(self) -> float:
@@ -56,7 +65,7 @@ def table(comparison: Comparison) -> list[Line]:
             cell = Cell(
                 [s["accuracy"] for s in scores],
                 [s["macro_f1"] for s in scores],
-                sum(s["unanswered"] for s in scores),
+                *(sum(s[name] for s in scores) for name in ("n", "unanswered", "seen_in_training")),
             )
             line.cells[split] = cell if scores else None
     if not any(run.job.active for run in runs):
@@ -67,13 +76,17 @@ def table(comparison: Comparison) -> list[Line]:
 
 def _lines(runs: list[Run]) -> list[Line]:
     sizes = {run.settings.bank_size for run in runs if METHODS[run.method].generates}
-    testers = {m.endpoint: m for run in runs for m in list(run.job.meters.all())[-1:]}
-    names = [endpoint.name for endpoint in testers]
-    titles = {e: e.name if names.count(e.name) == 1 else f"{e.name} ({e.pk})" for e in testers}
+    # An endpoint's model can be edited, so a line goes by the model that its runs really used.
+    used = {
+        run: [(meter.endpoint_id, meter.model) for meter in run.job.meters.all()] for run in runs
+    }
+    models = dict.fromkeys(model for its in used.values() for model in its)
+    names = [name for _, name in models]
+    titles = {m: m[1] if names.count(m[1]) == 1 else f"{m[1]} (endpoint {m[0]})" for m in models}
     lines: dict[Hashable, Line] = {}
     for tester, title in titles.items():
         for run in sorted(runs, key=lambda run: list(METHODS).index(run.method)):
-            endpoints = [meter.endpoint for meter in run.job.meters.all()]
+            endpoints = used[run]
             # TF-IDF uses no model, so it stands under each.
             if endpoints[-1:] not in ([], [tester]):
                 continue
@@ -111,7 +124,15 @@ def _test_against_few_shot(comparison: Comparison, lines: list[Line], split: str
     tested = []
     for line in complete:
         baseline, cell = baselines.get(line.model), line.cells[split]
-        if cell and baseline and baseline is not line:
+        theirs = baseline.cells[split] if baseline else None
+        if not (cell and baseline and theirs) or baseline is line:
+            continue
+        same_seeds = {r.settings.seed for r in line.runs} <= {
+            r.settings.seed for r in baseline.runs
+        }
+        # A given bank may have been made from these very rows, under another split.
+        fresh = not (line.runs[0].given and cell.seen_in_training)
+        if same_seeds and fresh and cell.mostly_answered and theirs.mostly_answered:
             cell.difference = paired.difference(changes(line, baseline))
             tested.append((cell, cell.difference.p))
     for (cell, _), adjusted in zip(tested, paired.holm([p for _, p in tested]), strict=True):

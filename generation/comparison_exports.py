@@ -9,7 +9,7 @@ from hypoweb.tabular import write_csv
 
 COLUMNS = (
     *("model", "method", "variant", "split", "seeds", "accuracy", "accuracy_sd", "macro_f1"),
-    *("unanswered", "difference", "low", "high", "p", "p_holm"),
+    *("unanswered", "seen_in_training", "difference", "low", "high", "p", "p_holm"),
 )
 ESCAPES = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -28,6 +28,7 @@ def as_csv(lines: list[Line]) -> bytes:
                 figures: list[object] = []
                 if cell:
                     figures = [cell.accuracy, cell.accuracy_sd, cell.macro_f1, cell.unanswered]
+                    figures.append(cell.seen_in_training)
                 if cell and (found := cell.difference):
                     figures += [found.value, *(found.ci or (None, None)), found.p, cell.p_holm]
                 row = [line.model, line.method, line.variant, split, len(line.finished), *figures]
@@ -37,7 +38,7 @@ def as_csv(lines: list[Line]) -> bytes:
 
 
 def as_latex(lines: list[Line]) -> bytes:
-    splits, seeds = list(lines[0].cells), len(lines[0].runs)
+    splits, seeds = list(lines[0].cells), max(len(line.runs) for line in lines)
     rows = [
         r"% Needs \usepackage{booktabs}",
         r"\begin{table*}",
@@ -54,6 +55,11 @@ def as_latex(lines: list[Line]) -> bytes:
             name = f"{line.method} ({line.variant})" if line.variant else line.method
             if len(line.finished) < seeds:
                 name += f", {len(line.finished)} of {seeds} seeds"
+            cells = list(filter(None, line.cells.values()))
+            if unanswered := sum(cell.unanswered for cell in cells):
+                name += f", {unanswered} unanswered"
+            if seen := sum(cell.seen_in_training for cell in cells):
+                name += f", {seen} seen in training"
             figures = [figure for cell in line.cells.values() for figure in _figures(cell)]
             rows.append(" & ".join([_escape(name), *figures]) + r" \\")
     caption = (

@@ -125,11 +125,10 @@ def hypotheses_csv(run: Run) -> bytes:
 
 
 def scores_csv(run: Run) -> bytes:
-    measures = ("accuracy", "macro_f1")
+    counts = ("n", "unanswered", "seen_in_training")
     rows = (
-        [split, name, s[name], *s[f"{name}_ci"], s[f"majority_{name}"], s["n"], s["unanswered"]]
+        [split, name, s[name], *s[f"{name}_ci"], s[f"majority_{name}"], *map(s.get, counts)]
         for split, s in scores(run).items()
-        for name in measures
+        for name in ("accuracy", "macro_f1")
     )
-    columns = ["split", "measure", "value", "low", "high", "majority", "n", "unanswered"]
-    return write_csv(columns, rows)
+    return write_csv(["split", "measure", "value", "low", "high", "majority", *counts], rows)

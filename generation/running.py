@@ -34,7 +34,7 @@ def execute(reporter: Reporter) -> None:
 
     bank: list[Hypothesis] = []
     with ExitStack() as stack:
-        sampling = Sampling(settings.temperature, settings.max_tokens)
+        sampling = Sampling(settings.temperature, settings.max_tokens, settings.seed)
         gateways = [stack.enter_context(Gateway(meter, reporter, sampling)) for meter in meters]
         if gateways:
             agent = Agent(design.task, gateways[0], journal)

@@ -33,6 +33,9 @@ def save_bank(
     """A hypothesis keeps its record and its papers only while its words are unchanged."""
     before = {hypothesis.text: hypothesis for hypothesis in after.as_values()} if after else {}
     hypotheses = unseen([before.get(text, Hypothesis(text)) for text in texts])
+    latest = project.banks.first()
+    if latest and (latest.name, latest.as_values()) == (name, hypotheses):
+        return latest  # a double click
     bank = project.banks.create(
         name=name, hypotheses=[asdict(h) for h in hypotheses], created_by=by, **_following(after)
     )

@@ -55,3 +55,8 @@ class Row:
 def wording(texts: Sequence[str]) -> tuple[str, ...]:
     """Equal for texts that differ only in case or spacing."""
     return tuple(" ".join(text.casefold().split()) for text in texts)
+
+
+def passages(texts: Sequence[str]) -> set[str]:
+    """A row's texts one by one, apart from short ones such as a topic, which many rows share."""
+    return {text for text in wording(texts) if text.count(" ") >= 4}

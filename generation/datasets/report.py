@@ -7,9 +7,10 @@ from typing import Any
 from generation.datasets.assembly import Assembly, LeftOut
 from generation.datasets.giveaways import find_giveaways
 from generation.datasets.preview import shorten
-from generation.datasets.recipe import POOL, SPLITS, TRAIN, Row
+from generation.datasets.recipe import POOL, SPLITS, TRAIN, Row, passages
 
 SHOWN = 20
+REUSED_SHARE = 0.2
 
 
 def describe(assembly: Assembly) -> dict[str, Any]:
@@ -30,6 +31,7 @@ def describe(assembly: Assembly) -> dict[str, Any]:
             *find_giveaways(assembly),
             *_overruled_files(assembly),
             *_overlaps(assembly, len(repeats)),
+            *_reused_texts(rows),
             *_missing_classes(balance, list(assembly.classes)),
         ],
     }
@@ -98,6 +100,18 @@ def _overruled_files(assembly: Assembly) -> Iterator[str]:
                 "training. To keep them held out, set their value to “As its file says” (`pool` "
                 "in a command)."
             )
+
+
+def _reused_texts(rows: Sequence[Row]) -> Iterator[str]:
+    """Pairs drawn from a few texts are related in a way that no single grouping captures."""
+    held_out = {row.wording for row in rows if row.split != TRAIN}
+    uses = Counter(text for texts in held_out for text in passages(texts))
+    if len(uses) < (1 - REUSED_SHARE) * uses.total():
+        yield (
+            f"The {len(held_out):,} held-out rows are built from only {len(uses):,} different "
+            "texts. Intervals and p-values of runs treat the rows as independent, so they speak "
+            "of these texts and overstate what is known of new ones."
+        )
 
 
 def _missing_classes(balance: dict[str, list[int]], classes: list[str]) -> Iterator[str]:

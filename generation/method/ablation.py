@@ -6,6 +6,7 @@ from generation.method import prompts
 from generation.method.agents import Agent
 from generation.method.hypothesis import Hypothesis
 from generation.method.task import Example
+from hypoweb.errors import HypowebError
 
 CHOSEN = 3
 
@@ -38,7 +39,12 @@ def most_needed(
         ]
         for position in range(len(bank))
     ]
-    order = sorted(range(len(bank)), key=lambda i: -sum(changes[i]) / max(1, len(changes[i])))
+    if not all(changes):
+        raise HypowebError(
+            "The model answered too few validation rows to rank the hypotheses; the run's calls "
+            "show why. Start a new run with a larger window, a smaller bank or another model."
+        )
+    order = sorted(range(len(bank)), key=lambda i: -sum(changes[i]) / len(changes[i]))
     notes = [
         (
             bank[i].text,

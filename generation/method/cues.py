@@ -33,7 +33,8 @@ def reword(task: Task, hypothesis: str, rejected: Sequence[str] = ()) -> Request
             f"Hypothesis: {hypothesis}\n\n{again}"
             "Write one yes-or-no question that asks only whether a text has the feature in this "
             "hypothesis. Someone who has never heard of the labels must be able to answer it, so "
-            "do not name one. Then give the label that a yes points to. "
+            "do not name one, unless it is also the name of a text. "
+            "Then give the label that a yes points to. "
             'Reply in JSON, with "cue" and then "label".'
         ),
         reply_type=replies.reworded_type(task.classes),

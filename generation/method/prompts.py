@@ -103,7 +103,13 @@ def _verdict(
 
 
 def researching(task: Task) -> str:
-    return f"You help a researcher find patterns in labelled texts.\n{_brief(task)}"
+    system = f"You help a researcher find patterns in labelled texts.\n{_brief(task)}"
+    if len(task.columns) > 1:
+        system += (
+            f"\nEach example has several texts: {', '.join(task.columns)}. Whatever you write "
+            "about a feature must say, by these names, which text has it or how they compare."
+        )
+    return system
 
 
 def show_examples(task: Task, examples: Sequence[Example]) -> str:

@@ -6,7 +6,7 @@ summarised in turn. No text is ever cut.
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from generation.method import paper_prompts
 from generation.method.paper_prompts import NOTES, PART, WHOLE
@@ -15,6 +15,8 @@ from hypoweb.errors import HypowebError
 from hypoweb.llm.protocol import Model
 
 SHORTEST_PART = 500  # characters
+# Parts grow until only this is left of the window, so it must hold an overlong reply too.
+REPLY_ROOM = 3 * paper_prompts.SUMMARY_TOKENS
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,11 @@ class Summary:
 
 def summarise(task: Task, papers: Sequence[Reading], model: Model) -> list[Summary]:
     def split(paper: Reading, text: str, what: str) -> list[str]:
-        return _parts(text, lambda part: model.fits(request(task, paper.title, part, what)))
+        def fits(part: str) -> bool:
+            asked = request(task, paper.title, part, what)
+            return model.fits(replace(asked, reply_tokens=REPLY_ROOM))
+
+        return _parts(text, fits)
 
     def ask(parts: list[list[str]], what: Callable[[list[str]], str]) -> list[list[str | None]]:
         """All papers' parts go out together."""

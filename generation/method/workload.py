@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from generation.method import cues, paper_prompts, prompts
 from generation.method.catalogue import Method
 from generation.method.settings import PACKED, Settings
+from generation.method.summaries import REPLY_ROOM
 from generation.method.task import Example, Reading, Task
 from hypoweb.llm.protocol import Request, Workload
 
@@ -25,7 +26,7 @@ class Forecast:
 
     def reading(self, word_counts: Sequence[int], window_tokens: int) -> list[Workload]:
         empty = paper_prompts.summarise(self.task, SUMMARY.title, "")
-        room = max(100, 0.8 * (window_tokens - empty.reply_tokens) - empty.prompt_tokens)
+        room = max(100, 0.8 * (window_tokens - REPLY_ROOM) - empty.prompt_tokens)
         parts = [math.ceil(words * TOKENS_PER_WORD / room) for words in word_counts]
         merged = [count for count in parts if count > 1]
         calls = sum(parts) + len(merged)

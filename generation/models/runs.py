@@ -29,7 +29,7 @@ class Comparison(models.Model):
 
 class RunQuerySet(models.QuerySet):
     def listed(self) -> Self:
-        return self.select_related("job", "dataset").prefetch_related("job__meters__endpoint")
+        return self.select_related("job", "dataset").prefetch_related("job__meters")
 
 
 class Run(models.Model):

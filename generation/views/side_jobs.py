@@ -2,7 +2,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Model
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -12,6 +11,7 @@ from generation.forms.side_jobs import CheckForm, CounterpartsForm, ModelAndRows
 from generation.method.workload import together
 from generation.models import AGREEMENT, CHECKS, EVIDENCE, BankCheck
 from hypoweb.errors import HypowebError
+from hypoweb.jobs.models import Job
 from hypoweb.llm.estimates import Estimator
 from hypoweb.llm.ledger import cap_left_nanousd
 from hypoweb.llm.protocol import Workload
@@ -47,12 +47,16 @@ def new_check(
     rows, seed = form.cleaned_data["rows"], form.cleaned_data["seed"]
     check = BankCheck(kind=kind, bank=bank, dataset=dataset, rows=rows, seed=seed)
 
-    def start(seconds: float) -> Model:
+    def start(seconds: float) -> BankCheck | Job:
         return side_jobs.start_check(
             check, form.chosen_endpoint(), seconds=seconds, by=request.user
         )
 
-    return _offer(request, form, context, checking.workloads(check), start)
+    usable, workloads = checking.workloads(check)
+    context["scope"] = f"It will use {usable:,} rows."
+    if kind == EVIDENCE:
+        context["scope"] += " Of rows that share a group or a text, only one is taken."
+    return _offer(request, form, context, workloads, start)
 
 
 @for_role(Role.RESEARCHER)
@@ -68,7 +72,7 @@ def new_counterparts(request: MemberRequest, project: Project, dataset_id: int) 
     if form.incomplete:
         context["scope"] = f"Rows that lack a prompt or a text are left out: {form.incomplete:,}."
 
-    def start(seconds: float) -> Model:
+    def start(seconds: float) -> BankCheck | Job:
         endpoint, by = form.chosen_endpoint(), request.user
         return side_jobs.start_building(form.build, project, endpoint, seconds=seconds, by=by).job
 
@@ -96,7 +100,7 @@ def _offer(
     form: ModelAndRowsForm,
     context: dict[str, Any],
     workloads: Sequence[Workload],
-    start: Callable[[float], Model],
+    start: Callable[[float], BankCheck | Job],
 ) -> HttpResponse:
     endpoint = form.chosen_endpoint()
     total = Estimator(endpoint)(workloads)

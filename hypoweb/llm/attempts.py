@@ -9,6 +9,7 @@ from hypoweb.jobs.reporter import Reporter
 from hypoweb.llm.protocol import Request
 
 Body = dict[str, Any]  # a chat completion request, exactly as sent
+GREEDY_BELOW = 0.01  # temperatures at which a model is taken to give one reply to one prompt
 
 
 class Outcome(models.TextChoices):

@@ -3,11 +3,11 @@
 import hashlib
 import json
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, cast
 
-from hypoweb.llm.attempts import Body, Tokens
+from hypoweb.llm.attempts import GREEDY_BELOW, Body, Tokens
 from hypoweb.llm.models import Endpoint
 from hypoweb.llm.protocol import Request
 
@@ -19,6 +19,7 @@ ESTIMATE_MARGIN = 1.2
 class Sampling:
     temperature: float
     max_tokens: int
+    seed: int = 0  # where replies are random, another seed is another draw
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def room_for_reply(request: Request, endpoint: Endpoint) -> int:
 
 
 def build_prompt(request: Request, endpoint: Endpoint, sampling: Sampling) -> Prompt:
+    if sampling.temperature >= GREEDY_BELOW or not endpoint.send_temperature:
+        request = replace(request, sample=request.sample + (sampling.seed << 32))
     # Some servers refuse a limit that would not fit beside the prompt.
     max_tokens = max(1, min(sampling.max_tokens, room_for_reply(request, endpoint)))
     settled: Body = {

@@ -23,12 +23,14 @@ KIND = "paper-search"
 def start(
     project: Project, *, question: str, keywords: str, services: Sequence[str], limit: int, by: User
 ) -> Search:
+    asked = {"keywords": keywords, "services": list(services), "limit": limit}
+    for same in Search.objects.filter(job__project=project, **asked).select_related("job"):
+        if same.job.active:  # a double click, which OpenAlex would charge for
+            return same
     title = f"Search for {Truncator(keywords).chars(200)}"
     job = project.jobs.create(kind=KIND, title=title, created_by=by)
     wake_worker(job)
-    return Search.objects.create(
-        job=job, question=question, keywords=keywords, services=list(services), limit=limit
-    )
+    return Search.objects.create(job=job, question=question, **asked)
 
 
 def execute(reporter: Reporter) -> None:

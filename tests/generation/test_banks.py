@@ -11,7 +11,7 @@ from django.urls import reverse
 from generation import pasting
 from generation.actions import versions
 from generation.method import task, tfidf
-from hypoweb.errors import InputError
+from hypoweb.errors import HypowebError, InputError
 from tests.generation.conftest import finished_run
 from tests.generation.pages import submit
 from tests.model_server import TRUTH, completion
@@ -81,7 +81,8 @@ def test_editing_a_bank_makes_a_version_and_changed_hypotheses_lose_their_record
         client.get(reverse("edit_bank", args=[dataset.project_id, run.tested_id])),
     )
 
-    for _ in range(2):
+    submit(client, page, hypotheses=BOTH[1])
+    for _ in range(2):  # a double click
         edited = submit(client, page, hypotheses=f"{before[0]['text']}\r\n{BOTH[0]}").context[
             "subject"
         ]
@@ -135,7 +136,7 @@ def test_ablation_keeps_the_hypotheses_that_validation_rows_need(
 
     def answer(request):
         text = request.body["messages"][1]["content"].split('"""')[1]
-        if text in needed and "Rule C" not in request.prompt:
+        if text in rows[1:] and "Rule C" not in request.prompt:
             return completion("No answer, which must not make C look needed.")
         wrong = text in needed and needed[text] not in request.prompt
         label = {"urgent": "routine", "routine": "urgent"}[TRUTH[text]] if wrong else TRUTH[text]
@@ -208,3 +209,11 @@ def test_tfidf_scores_as_published_on_the_hotel_reviews(shared):
         accuracies.append(mean(a == b for a, b in zip(labels, test["label"], strict=True)))
 
     assert mean(accuracies) == pytest.approx(0.784, abs=0.025)
+
+
+def test_ablation_with_no_answers_chooses_nothing(dataset, endpoint, model_server, owner):
+    bank = versions.save_bank(dataset.project, "Two", BOTH, after=None, by=owner)
+    model_server.override = lambda request: completion("?")
+
+    with pytest.raises(HypowebError, match="too few validation rows"):
+        finished_run(dataset, endpoint, method="ablation", given=bank)

@@ -154,3 +154,18 @@ def test_a_model_that_judges_alike_both_ways_agrees_with_itself(client, dataset,
 
     assert (found.result["n"], found.result["agreement"]) == (150, 1)
     assert "100.0%</strong> of 150 judgements" in client.get(found.get_absolute_url()).text
+
+
+def test_evidence_on_pairs_uses_each_text_once(client, project, owner, check, model_server):
+    texts = [f"This is argument number {n} of twelve" for n in range(12)]
+    rows = [{"a": a, "b": b, "label": "ab"[a < b]} for a in texts for b in texts if a != b]
+    page = upload(client, project, "pairs.json", json.dumps(rows).encode())
+    dataset = submit(client, page, question="Which wins?", test_percent=60).context["dataset"]
+
+    found = check(
+        "evidence", versions.save_bank(project, "B", ["Any"], after=None, by=owner), dataset
+    )
+
+    assert 4 <= found.result["rows"]["test"] <= 6
+    assert "several texts: a, b" in model_server.received[0].prompt
+    assert "only 12 different texts" in dataset.report["warnings"][-1]

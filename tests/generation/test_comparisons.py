@@ -10,11 +10,14 @@ from django.urls import reverse
 from scipy.stats import binomtest, ttest_1samp
 
 from generation.actions import versions
+from generation.comparing import table
 from generation.method.instructions import Instructions
 from generation.method.paired import difference, holm
 from generation.models import Comparison
 from hypoweb.jobs import runner
+from tests.generation.conftest import finished_run
 from tests.generation.pages import submit
+from tests.model_server import completion
 
 
 @pytest.fixture
@@ -181,3 +184,54 @@ def test_a_double_click_starts_one_comparison(compare, endpoint):
 def test_a_comparison_that_cannot_run_says_why(compare, endpoint, choices, cause):
     assert cause in compare(**choices).text
     assert not Comparison.objects.exists()
+
+
+def test_nothing_is_tested_against_a_baseline_that_did_not_answer(
+    client, compare, endpoint, model_server
+):
+    model_server.override = lambda r: completion("?") if "Label:" in r.prompt else None
+    comparison = compare(methods=["zero-shot"]).context["comparison"]
+    finish(comparison)
+
+    assert [line.cells["test"].difference for line in table(comparison)] == [None, None]
+    assert "Few-shot, 40 unanswered" in export(client, comparison, "table.tex")
+
+
+def test_a_bank_that_was_made_from_the_test_rows_is_marked_and_not_tested(
+    client, dataset, endpoint, compare
+):
+    run = finished_run(dataset, endpoint)
+    comparison = compare(methods=[], given=[run.tested_id]).context["comparison"]
+    finish(comparison)
+    assert table(comparison)[1].cells["test"].difference
+
+    leaky = comparison.runs.filter(method="given").first()
+    leaky.scores["test"]["seen_in_training"] = 13
+    leaky.save()
+
+    assert table(comparison)[1].cells["test"].difference is None
+    assert "13 seen in training" in client.get(comparison.get_absolute_url()).text
+
+
+def test_runs_on_a_model_that_was_swapped_midway_stay_apart(compare, endpoint):
+    comparison = compare(methods=["zero-shot"], seeds="1").context["comparison"]
+    runner.run(comparison.runs.get(method="few-shot").job_id)
+    endpoint.model = "bigger"
+    endpoint.save()
+    finish(comparison)
+
+    lines = {(line.model, line.method, line.cells["test"].difference) for line in table(comparison)}
+
+    assert lines == {("scripted", "Few-shot", None), ("bigger", "Zero-shot", None)}
+
+
+@pytest.mark.parametrize(("temperature", "draws"), [(1e-5, 1), (1, 2)])
+def test_another_seed_is_another_draw_where_replies_are_random(
+    dataset, endpoint, model_server, temperature, draws
+):
+    for seed in (1, 2):
+        finished_run(
+            dataset, endpoint, method="zero-shot-generation", temperature=temperature, seed=seed
+        )
+
+    assert sum("hypotheses" in request.fields for request in model_server.received) == draws

@@ -49,13 +49,14 @@ def test_a_paper_that_the_prompt_did_not_hold_cannot_be_cited(
 
 def test_a_paper_past_the_window_is_read_whole_in_parts(dataset, make_endpoint, project):
     [paper] = add_papers(project, 1, words=6000)
-    endpoint = make_endpoint(context_tokens=1500)
+    endpoint = make_endpoint(context_tokens=2000)
 
     run = finished_run(dataset, endpoint, method="literature", papers=[paper])
 
     prompts = prompts_for(run, "summarise a paper")
     parts = [prompt for prompt in prompts if prompt.startswith("One part")]
     assert sorted(re.findall(r"s0w\d+", " ".join(parts))) == sorted(f"s0w{i}" for i in range(6000))
+    assert min(c.body["max_tokens"] for c in project.calls.filter(purpose__startswith="summ")) > 800
     assert run.sources.get().parts == len(parts) > 10
     assert prompts[-1].startswith("Notes on") and run.sources.get().summary.count("Feature") == 1
     assert run.job.meters.get().unanswered == 0
@@ -65,7 +66,7 @@ def test_a_paper_past_the_window_is_read_whole_in_parts(dataset, make_endpoint, 
 def test_summaries_that_overfill_the_window_all_get_their_turn(
     dataset, make_endpoint, project, method
 ):
-    papers = add_papers(project, 24)
+    papers = add_papers(project, 24, words=10)
 
     run = finished_run(
         dataset, make_endpoint(context_tokens=1400), method=method, papers=papers, train_size=40

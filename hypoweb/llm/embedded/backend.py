@@ -8,13 +8,12 @@ from typing import Any
 
 from hypoweb.errors import HypowebError
 from hypoweb.jobs.reporter import Reporter
-from hypoweb.llm.attempts import Attempt, Body, Outcome, Tokens
+from hypoweb.llm.attempts import GREEDY_BELOW, Attempt, Body, Outcome, Tokens
 from hypoweb.llm.embedded import weights
 from hypoweb.llm.protocol import Request
 
 # A small model that starts repeating itself would otherwise write for minutes.
 LONGEST_REPLY_FACTOR = 3
-GREEDY_BELOW = 0.01
 
 
 def import_runtime() -> ModuleType:
@@ -87,7 +86,7 @@ class EmbeddedBackend:
         config = runtime.GenerationConfig(max_new_tokens=limit)
         if body["temperature"] >= GREEDY_BELOW:
             config.do_sample, config.temperature = True, body["temperature"]
-            config.rng_seed = request.sample
+            config.rng_seed = request.sample % (2**32 - 5)  # a prime: the generator keeps 32 bits
         schema = body["response_format"]["json_schema"]["schema"]
         opening, rest = _outline(runtime.StructuredOutputConfig, schema)
         config.structured_output_config, config.apply_chat_template = rest, False
