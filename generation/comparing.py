@@ -65,7 +65,9 @@ def table(comparison: Comparison) -> list[Line]:
             cell = Cell(
                 [s["accuracy"] for s in scores],
                 [s["macro_f1"] for s in scores],
-                *(sum(s[name] for s in scores) for name in ("n", "unanswered", "seen_in_training")),
+                sum(s["n"] for s in scores),
+                sum(s["unanswered"] for s in scores),
+                sum(s["seen_in_training"] for s in scores),
             )
             line.cells[split] = cell if scores else None
     if not any(run.job.active for run in runs):
