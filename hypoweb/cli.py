@@ -36,6 +36,7 @@ def main() -> NoReturn:
     # Set for SIGINT too, which a shell tells its background jobs to ignore.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         _run(sys.argv[1:])
     except (InputError, CommandError) as error:
