@@ -11,15 +11,13 @@ from generation.design import Design, design_of
 from generation.models import Comparison, Dataset, Run
 from hypoweb.errors import InputError
 from hypoweb.jobs.actions import wake_worker
-from hypoweb.jobs.models import Job, Status
+from hypoweb.jobs.models import UNDER_WAY, Job
 from hypoweb.jobs.runner import run_in_foreground
 from hypoweb.llm.ledger import check_priced
 from hypoweb.llm.models import Endpoint
 from hypoweb.projects.models import Project, User
 
 logger = logging.getLogger(__name__)
-
-UNDER_WAY = (Status.QUEUED, Status.RUNNING)
 
 
 def launch(design: Design, *, by: User) -> Run:

@@ -1,8 +1,9 @@
 from django.db import transaction
 
-from generation.actions.runs import UNDER_WAY, hold, new_job
+from generation.actions.runs import hold, new_job
 from generation.models import BankCheck, Counterparts
 from hypoweb.jobs.actions import wake_worker
+from hypoweb.jobs.models import UNDER_WAY
 from hypoweb.llm.models import Endpoint
 from hypoweb.projects.models import Project, User
 

@@ -3,7 +3,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from hypoweb.jobs import runner
-from hypoweb.jobs.models import Job, Status, new_lease
+from hypoweb.jobs.models import UNDER_WAY, Job, Status, new_lease
 from hypoweb.jobs.tasks import run_job
 from hypoweb.projects.models import User
 
@@ -41,9 +41,7 @@ def resume(job: Job, *, by: User) -> None:
 
 def sweep() -> None:
     """Requeue the jobs whose lease has expired, and only those."""
-    expired = Job.objects.filter(
-        status__in=[Status.QUEUED, Status.RUNNING], lease_expires_at__lte=timezone.now()
-    )
+    expired = Job.objects.filter(status__in=UNDER_WAY, lease_expires_at__lte=timezone.now())
     # A lease held by this very process expires only when the machine has slept.
     for job in expired.exclude(lease_holder__in=list(runner.running_here)):
         with transaction.atomic():

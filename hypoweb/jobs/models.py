@@ -23,6 +23,9 @@ class Status(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+UNDER_WAY = (Status.QUEUED, Status.RUNNING)
+
+
 class Job(models.Model):
     """The truth about a piece of long work. A Celery message only wakes a worker to look here."""
 
@@ -60,7 +63,7 @@ class Job(models.Model):
 
     @property
     def active(self) -> bool:
-        return self.status in (Status.QUEUED, Status.RUNNING)
+        return self.status in UNDER_WAY
 
     @property
     def resumable(self) -> bool:
