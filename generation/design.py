@@ -46,7 +46,7 @@ def compose(
 ) -> Design:
     """Keeps only what the method uses, so that equal runs have equal designs."""
     method, tester = METHODS[method_name], tester or endpoint
-    if method.uses_papers and not papers:
+    if method.needs_papers and not papers:
         raise InputError(
             f"{method.label} needs at least one paper with an abstract or a full text."
         )

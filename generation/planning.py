@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from generation.datasets.recipe import TRAIN, VALIDATION
 from generation.design import Design
 from generation.method import ablation, task
-from generation.method.catalogue import ABLATION, FEW_SHOT
-from generation.method.settings import PRESETS, Settings, quick_and_smaller
+from generation.method.catalogue import ABLATION, CUES, FEW_SHOT, HYPOGENIC
+from generation.method.settings import PRESETS, Settings, quick_and_smaller, quick_cues_and_smaller
 from generation.method.workload import USUAL_POOL_SHARE, Forecast
 from generation.models import Dataset
 from generation.sampling import sample_sizes
@@ -40,17 +40,22 @@ def usual_preset(endpoint: Endpoint) -> str:
     return "quick" if endpoint.embedded else "paper"
 
 
-def preset(name: str, dataset: Dataset, endpoint: Endpoint) -> Settings:
+def usual_method(endpoint: Endpoint) -> str:
+    """A small model cannot apply a hypothesis, but it can tell whether a feature is there."""
+    return CUES if endpoint.embedded else HYPOGENIC
+
+
+def preset(name: str, dataset: Dataset, endpoint: Endpoint, method: str = HYPOGENIC) -> Settings:
     """On the embedded model, `quick` takes fewer rows where texts are long or splits many.
 
-    It is sized for HypoGeniC on a slow machine, not on this one, so that a seed means the same run
-    anywhere.
+    It is sized for cues or else for HypoGeniC, on a slow machine and not on this one, so that a
+    seed means the same run anywhere.
     """
     if name != "quick" or not endpoint.embedded:
         return PRESETS[name]
-    typical = typical_example(dataset)
-    for settings in quick_and_smaller():
-        stages = _stages(Design(dataset, settings, (endpoint,)), typical, pool_share=1)
+    typical, method = typical_example(dataset), CUES if method == CUES else HYPOGENIC
+    for settings in quick_cues_and_smaller() if method == CUES else quick_and_smaller():
+        stages = _stages(Design(dataset, settings, (endpoint,), method), typical, pool_share=1)
         seconds = sum(w.calls * EMBEDDED_SPEED.first_guess(w) for stage in stages for w in stage)
         if seconds <= QUICK_SECONDS:
             break
@@ -93,6 +98,10 @@ def _stages(design: Design, typical: task.Example, pool_share: float) -> list[li
         validation = min(settings.ablation_size, design.dataset.sizes[VALIDATION])
         generating.append(forecast.inferring(validation, bank_size, times=bank_size + 1))
         bank_size = ablation.CHOSEN
+    if method.weighs_cues:
+        kept = min(bank_size, forecast.cues_tried(len(design.papers)))
+        refitted = rows * (len(design.endpoints) > 1)
+        return [reading, generating, [forecast.looking(held_out + refitted, kept)]]
     if method.generates or method.takes_bank:
         return [reading, generating, [forecast.inferring(held_out, bank_size)]]
     shots = settings.shots if design.method_name == FEW_SHOT else 0

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 
-from generation import planning
+from generation import planning, predicting
 from generation.actions import versions
 from generation.datasets.recipe import TRAIN, wording
 from generation.design import Design, design_of
-from generation.journal import GENERATING, READING, TESTING, RunJournal
-from generation.method import ablation, generating, prompts, scores, summaries, task
+from generation.journal import GENERATING, READING, RunJournal
+from generation.method import ablation, generating, scores, summaries, task
 from generation.method.agents import Agent
 from generation.method.catalogue import ABLATION
 from generation.method.hypothesis import Hypothesis
@@ -27,10 +27,10 @@ def execute(reporter: Reporter) -> None:
     design, settings, meters = design_of(run), run.settings, list(run.job.meters.all())
     plan = planning.plan(design, meters[0].concurrency if meters else None)
     journal = RunJournal(run, reporter, plan)
-    held_out = {s: sample(run.dataset, s, size, settings.seed) for s, size in plan.sizes.items()}
-    training = held_out.pop(TRAIN)
+    sizes = {split: size for split, size in plan.sizes.items() if split != TRAIN}
+    held_out = {s: sample(run.dataset, s, size, settings.seed) for s, size in sizes.items()}
     rows = [row for split in held_out.values() for row in split]
-    learnt_from = rows_learnt_from(run)
+    known_rows = _plain(rows_learnt_from(run))
 
     bank: list[Hypothesis] = []
     with ExitStack() as stack:
@@ -38,12 +38,15 @@ def execute(reporter: Reporter) -> None:
         gateways = [stack.enter_context(Gateway(meter, reporter, sampling)) for meter in meters]
         if gateways:
             agent = Agent(design.task, gateways[0], journal)
-            bank = _bank(run, design, agent, journal, _plain(learnt_from or training))
-            predictions = _predict(design, bank, _plain(learnt_from), rows, gateways[-1], journal)
+            # A bank that learns from no rows is still tried on a few, to show how it fares.
+            few = min(settings.initial_rows, settings.train_size)
+            examples = known_rows or _plain(sample(run.dataset, TRAIN, few, settings.seed))
+            bank = _bank(run, design, agent, journal, examples)
+            predictions = predicting.by_model(design, bank, known_rows, rows, gateways[-1], journal)
         else:
-            predictions = _count_words(learnt_from, rows)
+            predictions = predicting.by_words(known_rows, rows)
 
-    known = {wording(row.texts) for row in learnt_from}
+    known = {wording(row.texts) for row in known_rows}
     known |= texts_that_shaped(design.given) if design.given else set()
     run.scores = {
         split: _score(run, [p for p in predictions if p.example.split == split], known)
@@ -77,6 +80,17 @@ def _bank(
         return []
     readings = _summarise(run, agent, journal) if design.papers else []
     journal.progress(GENERATING, "Proposing the first hypotheses")
+    if design.method.weighs_cues:
+        from generation.method import cue_learning  # scikit-learn is slow to import
+
+        return cue_learning.train(
+            agent,
+            examples,
+            readings,
+            design.settings,
+            journal.state,
+            lambda done: journal.progress(GENERATING, "Asking cues about the training rows", done),
+        )
     return generating.generate(
         design.method, agent, examples, readings, design.settings, journal.state
     )
@@ -108,43 +122,6 @@ def _summarise(run: Run, agent: Agent, journal: RunJournal) -> list[task.Reading
 def _text(paper: Paper) -> str:
     sections = (f"{section['heading']}\n{section['text']}".strip() for section in paper.sections)
     return "\n\n".join(filter(None, [paper.abstract, *sections]))
-
-
-def _predict(
-    design: Design,
-    bank: list[Hypothesis],
-    shots: list[task.Example],
-    rows: list[Example],
-    gateway: Gateway,
-    journal: RunJournal,
-) -> list[Prediction]:
-    def report(done: int) -> None:
-        journal.progress(TESTING, f"Testing: {done:,} of {len(rows):,} rows", done / len(rows))
-
-    journal.log(f"Testing on {len(rows):,} held-out rows.")
-    problem, brief, texts = design.task, design.settings.brief_reasoning, [h.text for h in bank]
-    requests = [
-        prompts.infer(problem, row.texts, texts, brief=brief)
-        if bank
-        else prompts.predict(problem, row.texts, shots, brief=brief)
-        for row in rows
-    ]
-    return [
-        Prediction(
-            example=row,
-            label=verdict.label if verdict else None,
-            reasoning=verdict.reasoning if verdict else "",
-            request_key=gateway.key(request),
-        )
-        for row, request, verdict in zip(rows, requests, gateway.ask(requests, report), strict=True)
-    ]
-
-
-def _count_words(training: list[Example], rows: list[Example]) -> list[Prediction]:
-    from generation.method import tfidf  # scikit-learn is slow to import
-
-    labels = tfidf.predict(_plain(training), [row.texts for row in rows])
-    return [Prediction(example=row, label=label) for row, label in zip(rows, labels, strict=True)]
 
 
 def _score(

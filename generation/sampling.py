@@ -3,7 +3,7 @@
 import random
 
 from generation.datasets.recipe import OOD, TEST, TRAIN, VALIDATION, wording
-from generation.method.catalogue import ABLATION, FEW_SHOT, METHODS, TFIDF
+from generation.method.catalogue import ABLATION, CUES, FEW_SHOT, METHODS, TFIDF
 from generation.method.settings import Settings
 from generation.method.task import stratified_order
 from generation.models import Bank, Dataset, Example, Run
@@ -33,7 +33,7 @@ def rows_learnt_from(run: Run) -> list[Example]:
     method, settings = METHODS[run.method], run.settings
     if run.method == ABLATION:
         return sample(run.dataset, VALIDATION, settings.ablation_size, settings.seed)
-    size = settings.train_size if method.trains or run.method == TFIDF else 0
+    size = settings.train_size if method.trains or run.method in (CUES, TFIDF) else 0
     size = min(settings.shots, settings.train_size) if run.method == FEW_SHOT else size
     return sample(run.dataset, TRAIN, size, settings.seed)
 

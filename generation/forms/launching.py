@@ -42,7 +42,8 @@ class LaunchForm(SettingsForm):
             endpoint = self.endpoints.get(str(values.get(self.endpoint_field)), first)
             name = str(sent.get("preset"))
             name = name if name in PRESETS else planning.usual_preset(endpoint)
-            for field, value in asdict(planning.preset(name, dataset, endpoint)).items():
+            preset = planning.preset(name, dataset, endpoint, str(values.get("method")))
+            for field, value in asdict(preset).items():
                 values[field] = value
         super().__init__(values)
         self.fields["papers"].queryset = papers  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from generation import planning
 from generation.design import Design, compose
 from generation.forms.launching import LaunchForm
 from generation.method.catalogue import HYPOGENIC, METHODS
@@ -24,7 +25,8 @@ class RunForm(LaunchForm):
         self.chosen = METHODS.get(self.data.get("method", ""), METHODS[HYPOGENIC])
 
     def first_choices(self, asked: dict[str, str]) -> dict[str, list[str]]:
-        return {"method": [asked.get("method", HYPOGENIC)], "bank": [asked.get("bank", "")]}
+        usual = planning.usual_method(next(iter(self.endpoints.values())))
+        return {"method": [asked.get("method", usual)], "bank": [asked.get("bank", "")]}
 
     def compose(self) -> list[Design]:
         values = self.cleaned_data

@@ -28,6 +28,7 @@ class SettingsForm(forms.Form):
         help_text="w_hyp rises from 0 to this share of k.",
     )
     refine_rounds = count_field("Rounds of refinement", 20, "HypoRefine's N_refine", lowest=0)
+    cue_rounds = count_field("Rounds of cues", 20)
     shots = count_field("Examples for few-shot", 100)
     ablation_size = count_field("Validation rows for ablation", MAX_ROWS)
     validation_size = count_field("Validation rows to score", MAX_ROWS, lowest=0)

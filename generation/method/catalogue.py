@@ -11,19 +11,25 @@ class Method:
     refines: bool = False  # with HypoRefine's generation agent
     from_papers: bool = False  # proposes a bank from summaries alone
     unaided: bool = False  # proposes a bank from nothing
+    weighs_cues: bool = False  # fits a regression on yes-or-no questions
     takes_bank: bool = False
     uses_model: bool = True
 
     @property
-    def uses_papers(self) -> bool:
+    def needs_papers(self) -> bool:
         return self.refines or self.from_papers
 
     @property
+    def uses_papers(self) -> bool:
+        return self.needs_papers or self.weighs_cues
+
+    @property
     def generates(self) -> bool:
-        return self.trains or self.from_papers or self.unaided
+        return self.trains or self.from_papers or self.unaided or self.weighs_cues
 
 
 HYPOGENIC, GIVEN, ABLATION, FEW_SHOT, TFIDF = "hypogenic", "given", "ablation", "few-shot", "tfidf"
+CUES = "cues"
 
 # In the order of the paper's Table 1.
 METHODS = {
@@ -73,6 +79,12 @@ METHODS = {
         trains=True,
         refines=True,
         from_papers=True,
+    ),
+    CUES: Method(
+        "Cues",
+        "The model proposes and answers yes-or-no questions about each text, and a regression "
+        "weighs the answers. It suits small models. Papers are optional.",
+        weighs_cues=True,
     ),
     ABLATION: Method(
         "Top three by ablation",

@@ -23,6 +23,8 @@ class Hypothesis:
     unanswered: int = 0
     seen: int = 0  # Unanswered rows stay in, or a hypothesis would gain by dodging hard ones.
     papers: tuple[int, ...] = ()  # those that the model named as its grounds
+    cue: str = ""  # the yes-or-no question, if the cues method made it
+    weight: float | None = None  # the cue's, in that method's regression
 
     @property
     def accuracy(self) -> float:

@@ -78,12 +78,8 @@ class Reworded(Reply):
     label: str
 
 
-class Answer(Reply):
-    answer: str
-
-    @classmethod
-    def from_bare(cls, text: str) -> dict[str, Any]:
-        return {"answer": text}
+class Questions(Reply):
+    questions: list[str]
 
 
 def _narrowed(base: type[Reply], **fields: Any) -> Any:
@@ -136,8 +132,9 @@ def reworded_type(classes: tuple[str, ...]) -> Any:
 
 
 @lru_cache
-def answer_type() -> Any:
-    return _narrowed(Answer, answer=one_of(["yes", "no"]))
+def questions_type(count: int) -> Any:
+    asked = Field(json_schema_extra={"minItems": count, "maxItems": count})
+    return _narrowed(Questions, questions=Annotated[list[str], asked])
 
 
 def _exactly(item: Any, count: int) -> Any:

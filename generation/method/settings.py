@@ -21,6 +21,7 @@ class Settings:
     wrong_scale: float = 0.8  # of w_hyp; the paper gives none, so this is its authors' code's
     refine_rounds: int = 6  # N_refine
     boost: bool = True  # the specificity booster of appendix B.2
+    cue_rounds: int = 3  # our choice
     shots: int = 3
     ablation_size: int = 100  # validation rows; our choice
     temperature: float = 1e-5
@@ -42,6 +43,7 @@ PRESETS = {
         per_update=3,
         refine_rounds=2,
         boost=False,
+        cue_rounds=2,
         ablation_size=10,
         brief_reasoning=True,
         test_size=20,
@@ -56,3 +58,11 @@ def quick_and_smaller() -> Iterator[Settings]:
         yield replace(
             quick, train_size=rows, test_size=rows * 5 // 6, bank_size=4, pool_size=3, per_update=2
         )
+
+
+def quick_cues_and_smaller() -> Iterator[Settings]:
+    """A regression needs rows more than it needs cues, so a second round is the first to go."""
+    quick = replace(PRESETS["quick"], initial_rows=6, per_update=4, bank_size=4, test_size=24)
+    yield quick
+    for rows in range(quick.train_size, 5, -1):
+        yield replace(quick, cue_rounds=1, train_size=rows, test_size=rows)

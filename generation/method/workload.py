@@ -9,12 +9,13 @@ from generation.method.catalogue import Method
 from generation.method.settings import PACKED, Settings
 from generation.method.summaries import REPLY_ROOM
 from generation.method.task import Example, Reading, Task
-from hypoweb.llm.protocol import Request, Workload
+from hypoweb.llm.protocol import Request, Workload, YesOrNo
 
 # The share of training rows that enter the wrong pool. It depends on the model and the data.
 USUAL_POOL_SHARE = 0.45
 TOKENS_PER_WORD = 1.65  # in research papers, as `Request.prompt_tokens` counts them
 HYPOTHESIS = "x" * 4 * prompts.TOKENS_PER_HYPOTHESIS
+CUE = "x" * 60
 SUMMARY = Reading(0, "x" * 80, "x" * 4 * paper_prompts.SUMMARY_TOKENS)
 
 
@@ -44,6 +45,8 @@ class Forecast:
         if method.from_papers:
             yield _work(paper_prompts.propose(task, summaries, (), size), 1, 1)
             yield _work(paper_prompts.boost(task, HYPOTHESIS), size * self.settings.boost, size)
+        if method.weighs_cues:
+            yield from self._learning_cues(rows, summaries)
         if method.trains:
             yield from self._training(rows, summaries if method.refines else [], pool_share)
         if method.trains and method.from_papers:
@@ -67,11 +70,30 @@ class Forecast:
         return [packed._judging(rows, rows, hypotheses), self._judging(rows, 1, hypotheses)]
 
     def cueing(self, rows: int, hypotheses: int) -> list[Workload]:
-        looking = cues.look_for(self.task, self.typical.texts, HYPOTHESIS[:80])
-        return [
-            _work(cues.reword(self.task, HYPOTHESIS), hypotheses, hypotheses),
-            _work(looking, rows * hypotheses, rows * hypotheses, self._reread(hypotheses)),
-        ]
+        rewording = _work(cues.reword(self.task, HYPOTHESIS), hypotheses, hypotheses)
+        return [rewording, self.looking(rows, hypotheses)]
+
+    def looking(self, rows: int, questions: int) -> Workload:
+        request = cues.look_for(self.task, self.typical.texts, CUE)
+        return _work(request, rows * questions, rows * questions, self._reread(questions))
+
+    def cues_tried(self, papers: int) -> int:
+        classes, settings = len(self.task.classes), self.settings
+        each_round = math.ceil(settings.per_update / classes) * classes
+        return each_round * settings.cue_rounds + settings.per_update * bool(papers)
+
+    def _learning_cues(self, rows: int, summaries: list[Reading]) -> Iterator[Workload]:
+        task, settings, classes = self.task, self.settings, len(self.task.classes)
+        share = math.ceil(settings.per_update / classes)
+        for turn in range(settings.cue_rounds):
+            size = max(classes, settings.pool_size if turn else settings.initial_rows)
+            shown, known = [self.typical] * min(rows, size), [CUE] * share * classes * turn
+            request = cues.propose(task, shown, known, self.typical.label, share)
+            yield _work(request, classes, classes, self._reread(classes) * len(shown))
+            yield self.looking(rows, share * classes)
+        if summaries:
+            yield _work(paper_prompts.propose(task, summaries, (), settings.per_update), 1, 1)
+            yield from self.cueing(rows, settings.per_update)
 
     def _reread(self, times: int) -> int:
         """A text is read once, however many questions follow it."""
@@ -129,4 +151,5 @@ def _work(request: Request, calls: int, together: int, shared_characters: int = 
         request.prompt_tokens,
         request.reply_tokens,
         shared,
+        request.reply_type is YesOrNo,
     )

@@ -51,7 +51,8 @@ def new_comparison(request: MemberRequest, project: Project, dataset_id: int) ->
 @require_POST
 def run_example(request: MemberRequest, project: Project) -> HttpResponse:
     dataset, endpoint = datasets.example(project), endpoints_for(project)[0]
-    design = compose(dataset, planning.preset("quick", dataset, endpoint), endpoint)
+    method = planning.usual_method(endpoint)
+    design = compose(dataset, planning.preset("quick", dataset, endpoint, method), endpoint, method)
     try:
         return redirect(runs.launch(design, by=request.user))
     except HypowebError as error:
@@ -65,6 +66,7 @@ def _estimate(form: LaunchForm) -> dict[str, Any]:
     if not form.is_valid():
         return context
     plans, settings = planning.plans(form.designs), form.designs[0].settings
+    method = form.data.get("method", "")
     trained, scored = plans[0].sizes[TRAIN], plans[0].held_out
     endpoints = {endpoint for design in form.designs for endpoint in design.endpoints}
     return context | {
@@ -76,7 +78,7 @@ def _estimate(form: LaunchForm) -> dict[str, Any]:
         "presets": [
             name
             for name in PRESETS
-            if any(planning.preset(name, dataset, endpoint) == settings for endpoint in endpoints)
+            if any(planning.preset(name, dataset, e, method) == settings for e in endpoints)
         ],
         "cap_left": cap_left_nanousd(dataset.project),
     }

@@ -48,6 +48,7 @@ class Attempt:
     retry_after_seconds: float | None = None
     value: dict[str, Any] | None = None  # the checked reply
     seconds: float = 0
+    p_yes: float | None = None
 
 
 class Backend(Protocol):

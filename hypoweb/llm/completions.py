@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from hypoweb.llm.attempts import Attempt, Outcome, Tokens
 from hypoweb.llm.models import Endpoint
+from hypoweb.llm.probabilities import from_logprobs
 from hypoweb.llm.protocol import Request
 
 OUT_OF_MONEY = {
@@ -40,6 +41,7 @@ class Message(BaseModel):
 class Choice(BaseModel):
     message: Message
     finish_reason: str | None = None
+    logprobs: Any = None
 
 
 class PromptDetails(BaseModel):
@@ -112,7 +114,8 @@ def _completion(completion: Completion, request: Request, endpoint: Endpoint) ->
         return Attempt(Outcome.REFUSED, choice.message.refusal or text, detail, tokens)
     if choice.finish_reason == "error":
         return Attempt(Outcome.SERVER_ERROR, text, "The server failed in mid-reply.", tokens)
-    return Attempt(Outcome.ANSWERED, text, tokens=tokens)
+    p_yes = from_logprobs(choice.logprobs) if choice.logprobs else None
+    return Attempt(Outcome.ANSWERED, text, tokens=tokens, p_yes=p_yes)
 
 
 def _tokens(usage: Usage, request: Request, text: str) -> Tokens:
@@ -137,6 +140,9 @@ def _failure(status: int, error: dict[str, Any], endpoint: Endpoint) -> tuple[Ou
         )
     if names & FILTERED or (status == 403 and isinstance(metadata, dict) and "reasons" in metadata):
         return Outcome.FILTERED, "The provider's content filter blocked this prompt."
+    if status in (400, 403, 422) and "logprobs" in f"{error.get('param')} {message}".lower():
+        advice = _change(endpoint, "untick “Ask for probabilities”", "HYPOWEB_SEND_LOGPROBS=false")
+        return Outcome.REJECTED, f"{endpoint} gives no probabilities. To go on, {advice}."
     if status in (401, 403):
         return Outcome.REJECTED, (
             f"{endpoint} refused the API key (HTTP {status}). Check that the key is right and may "

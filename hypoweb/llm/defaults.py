@@ -23,6 +23,7 @@ VARIABLES = {
     "context_tokens": "HYPOWEB_CONTEXT_TOKENS",
     "input_price": "HYPOWEB_INPUT_PRICE",
     "output_price": "HYPOWEB_OUTPUT_PRICE",
+    "send_logprobs": "HYPOWEB_SEND_LOGPROBS",
     "send_temperature": "HYPOWEB_SEND_TEMPERATURE",
     "timeout_seconds": "HYPOWEB_TIMEOUT_SECONDS",
 }
@@ -95,7 +96,7 @@ def _from_environment() -> dict[str, Any] | None:
         if text := _setting(variable):
             field: Any = Endpoint._meta.get_field(name)
             try:
-                text = text.capitalize() if name == "send_temperature" else text
+                text = text.capitalize() if name.startswith("send_") else text
                 fields[name] = field.clean(text, None)
             except ValidationError as error:
                 raise InputError(f"{variable}: {error.messages[0]}") from error

@@ -17,6 +17,7 @@ class Speed:
     fixed_seconds: float
     read_tokens_per_second: float
     written_tokens_per_second: float
+    writes_yes_or_no: bool = True  # the embedded model only weighs the two
 
     def seconds(self, prompt_tokens: int, reply_tokens: int) -> float:
         reading = prompt_tokens / self.read_tokens_per_second
@@ -24,11 +25,14 @@ class Speed:
 
     def first_guess(self, work: Workload) -> float:
         """For one call, with nothing known of the endpoint's past."""
-        return self.seconds(work.prompt_tokens - work.shared_tokens, work.reply_tokens)
+        return self.seconds(work.prompt_tokens - work.shared_tokens, self.written(work))
+
+    def written(self, work: Workload) -> int:
+        return work.reply_tokens if self.writes_yes_or_no or not work.yes_or_no else 1
 
 
 # First guesses, until an endpoint has made calls of the same kind.
-EMBEDDED_SPEED = Speed(0.6, 30, 7)  # measured on two slow cores, without AVX-512
+EMBEDDED_SPEED = Speed(0.6, 30, 7, False)  # measured on two slow cores, without AVX-512
 SERVER_SPEED = Speed(0.5, 5000, 60)
 
 
@@ -64,7 +68,7 @@ class Estimator:
     def _one(self, work: Workload) -> Estimate:
         each = self._speed.first_guess(work)
         if scale := self._scales.get(work.purpose):
-            each = scale * self._speed.seconds(work.prompt_tokens, work.reply_tokens)
+            each = scale * self._speed.seconds(work.prompt_tokens, self._speed.written(work))
         waves = work.calls / work.together * math.ceil(work.together / self._limit)
         tokens = Tokens(work.calls * work.prompt_tokens, work.calls * work.reply_tokens)
         cost = self._endpoint.cost_nanousd(tokens)

@@ -45,12 +45,14 @@ class EndpointForm(forms.ModelForm):
             "timeout_seconds",
             "token_parameter",
             "send_temperature",
+            "send_logprobs",
             "extra_body",
         ]
         widgets = {"extra_body": forms.Textarea(attrs={"rows": 2})}
         help_texts = {
             "name": "What runs call it. Leave empty to use the model's name.",
             "context_tokens": "Longer prompts are not sent, and count as unanswered.",
+            "send_logprobs": "Of yes and no, which makes cues more accurate.",
             "extra_body": "A JSON object that is added to every request.",
         }
 

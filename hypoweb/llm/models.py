@@ -45,6 +45,7 @@ class Endpoint(models.Model):
         default="max_tokens",
     )
     send_temperature = models.BooleanField("send a temperature", default=True)
+    send_logprobs = models.BooleanField("ask for probabilities", default=True)
     extra_body = models.JSONField("extra request fields", default=dict, blank=True)
     context_tokens = models.PositiveIntegerField(
         "window, in tokens", validators=[MinValueValidator(512)]

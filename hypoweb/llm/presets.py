@@ -20,6 +20,7 @@ class Preset:
     api_version: str = ""
     extra_body: dict[str, Any] = field(default_factory=dict)
     free: bool = False
+    send_logprobs: bool = True
 
     @property
     def fixed_address(self) -> bool:
@@ -36,6 +37,7 @@ class Preset:
             "timeout_seconds": self.timeout_seconds,
             "api_version": self.api_version,
             "extra_body": self.extra_body,
+            "send_logprobs": self.send_logprobs,
             "input_price": price,
             "output_price": price,
         }
@@ -44,7 +46,8 @@ class Preset:
 PRESETS = {
     "openai": Preset(
         "OpenAI",
-        "For a reasoning model, untick “Send a temperature” under the server's settings.",
+        "For a reasoning model, untick “Send a temperature” and “Ask for probabilities” under "
+        "the server's settings.",
         "https://api.openai.com/v1",
         hosted=True,
         token_parameter="max_completion_tokens",
@@ -64,6 +67,7 @@ PRESETS = {
         hosted=True,
         # Never shorten a prompt, and use only providers that honour the reply's schema.
         extra_body={"transforms": [], "provider": {"require_parameters": True}},
+        send_logprobs=False,  # asking would rule out most of its providers
     ),
     "vllm": Preset(
         "vLLM",

@@ -9,7 +9,8 @@ from typing import Any, cast
 
 from hypoweb.llm.attempts import GREEDY_BELOW, Body, Tokens
 from hypoweb.llm.models import Endpoint
-from hypoweb.llm.protocol import Request
+from hypoweb.llm.probabilities import ALTERNATIVES
+from hypoweb.llm.protocol import Request, YesOrNo
 
 # Room left for a tokeniser that cuts text finer than our estimate does.
 ESTIMATE_MARGIN = 1.2
@@ -55,6 +56,8 @@ def build_prompt(request: Request, endpoint: Endpoint, sampling: Sampling) -> Pr
     }
     if endpoint.send_temperature:
         settled["temperature"] = sampling.temperature
+    if request.reply_type is YesOrNo and endpoint.send_logprobs:
+        settled |= {"logprobs": True, "top_logprobs": ALTERNATIVES}
     body = endpoint.extra_body | settled | {endpoint.token_parameter: max_tokens}
     # Stored replies are found by this hash, so its recipe must stay as it is.
     identity = json.dumps([endpoint.base_url, body, request.sample], sort_keys=True)

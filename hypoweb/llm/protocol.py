@@ -8,6 +8,7 @@ from functools import partial
 from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic.json_schema import SkipJsonSchema
 
 
 class Reply(BaseModel):
@@ -59,6 +60,7 @@ class Workload:
     prompt_tokens: int  # of each
     reply_tokens: int
     shared_tokens: int  # of the prompt, in a prefix that the call before it also had
+    yes_or_no: bool = False
 
 
 def one_of(options: Sequence[str]) -> Any:
@@ -80,3 +82,17 @@ def _unwrap(text: str) -> str:
     wrapping = " *_`\"'“”‘’[](){}<>"
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return text.lstrip(wrapping).rstrip(wrapping + ".!")
+
+
+class YesOrNo(Reply):
+    answer: one_of(["yes", "no"])  # type: ignore[valid-type]
+    # Set by the gateway where the endpoint gives probabilities, and never by the model.
+    p_yes: SkipJsonSchema[float | None] = None
+
+    @classmethod
+    def from_bare(cls, text: str) -> dict[str, Any]:
+        return {"answer": text}
+
+    @property
+    def chance_of_yes(self) -> float:
+        return float(self.answer == "yes") if self.p_yes is None else self.p_yes

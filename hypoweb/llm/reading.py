@@ -7,7 +7,7 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from hypoweb.llm.attempts import Attempt, Outcome
-from hypoweb.llm.protocol import Reply
+from hypoweb.llm.protocol import Reply, YesOrNo
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -33,6 +33,8 @@ def read_reply(attempt: Attempt, reply_type: type[Reply]) -> Attempt:
             found = reply_type.from_bare(text)
     if found is None:
         return replace(attempt, outcome=Outcome.UNREADABLE, detail="It is not a JSON object.")
+    if reply_type is YesOrNo:
+        found["p_yes"] = attempt.p_yes
     try:
         return replace(attempt, value=reply_type.model_validate(found).model_dump(mode="json"))
     except ValidationError as error:

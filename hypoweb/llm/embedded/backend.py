@@ -10,10 +10,12 @@ from hypoweb.errors import HypowebError
 from hypoweb.jobs.reporter import Reporter
 from hypoweb.llm.attempts import GREEDY_BELOW, Attempt, Body, Outcome, Tokens
 from hypoweb.llm.embedded import weights
-from hypoweb.llm.protocol import Request
+from hypoweb.llm.probabilities import share_of_yes
+from hypoweb.llm.protocol import Request, YesOrNo
 
 # A small model that starts repeating itself would otherwise write for minutes.
 LONGEST_REPLY_FACTOR = 3
+TOKENS_WEIGHED = 8
 
 
 def import_runtime() -> ModuleType:
@@ -89,7 +91,14 @@ class EmbeddedBackend:
             config.rng_seed = request.sample % (2**32 - 5)  # a prime: the generator keeps 32 bits
         schema = body["response_format"]["json_schema"]["schema"]
         opening, rest = _outline(runtime.StructuredOutputConfig, schema)
-        config.structured_output_config, config.apply_chat_template = rest, False
+        weighing = request.reply_type is YesOrNo
+        if weighing:
+            # A beam search of one step gives the likeliest first tokens, and writes nothing.
+            beams = {"num_beams": TOKENS_WEIGHED, "num_return_sequences": TOKENS_WEIGHED}
+            config, opening = runtime.GenerationConfig(max_new_tokens=1, **beams), opening + ' "'
+        else:
+            config.structured_output_config = rest
+        config.apply_chat_template = False
         # "<|" opens the model's control tokens, which a user's text must not be able to spell.
         messages = [m | {"content": m["content"].replace("<|", "< |")} for m in body["messages"]]
         with loading.in_use:
@@ -100,6 +109,8 @@ class EmbeddedBackend:
                 return Attempt(Outcome.TOO_LONG, detail="It does not fit the model's window.")
             result = loading.pipeline.generate([prompt], config)
         metrics, text = result.perf_metrics, opening + result.texts[0]
+        if weighing:
+            return _weighed(result, opening)
         tokens = Tokens(metrics.get_num_input_tokens(), metrics.get_num_generated_tokens())
         if result.finish_reasons[0] == runtime.GenerationFinishReason.LENGTH:
             return Attempt(Outcome.CUT_OFF, text, "It ran on for too long.", tokens)
@@ -107,6 +118,13 @@ class EmbeddedBackend:
 
     def close(self) -> None:
         """The model stays loaded for the next job."""
+
+
+def _weighed(result: Any, opening: str) -> Attempt:
+    tokens = Tokens(result.perf_metrics.get_num_input_tokens(), 1)
+    p_yes = share_of_yes(zip(result.texts, result.scores, strict=True))
+    word = result.texts[0] if p_yes is None else "yes" if p_yes > 0.5 else "no"
+    return Attempt(Outcome.ANSWERED, f'{opening}{word}"}}', tokens=tokens, p_yes=p_yes)
 
 
 def _outline(grammar: Any, schema: dict[str, Any]) -> tuple[str, Any]:

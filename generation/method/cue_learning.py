@@ -1,0 +1,195 @@
+"""Cues, Hypoweb's own method: the model proposes and answers questions, and code weighs them.
+
+1. Propose yes-or-no questions from examples of each class, and from summaries if there are any.
+2. Ask each about every training row.
+3. Fit a logistic regression on the answers, and keep the cues that it leans on most.
+4. Propose more from the rows that it gets most wrong, and go back to 2.
+
+The model that answers never sees the researcher's question or a label, so a score is owed to the
+cues and not to what the model would have guessed.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, zip_longest
+
+from generation.method import cues, literature
+from generation.method.agents import Agent
+from generation.method.hypogenic import State
+from generation.method.hypothesis import Hypothesis, NoHypotheses, unseen
+from generation.method.regression import Answers, Regression
+from generation.method.settings import Settings
+from generation.method.task import Example, Reading, Task
+from hypoweb.errors import HypowebError, InputError
+from hypoweb.llm.protocol import Model
+
+REASONS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Verdict:
+    label: str | None
+    reasoning: str
+
+
+def train(
+    agent: Agent,
+    examples: Sequence[Example],
+    summaries: Sequence[Reading],
+    settings: Settings,
+    on_state: Callable[[State], None],
+    on_progress: Callable[[float], None],
+) -> list[Hypothesis]:
+    labels, texts = [example.label for example in examples], [e.texts for e in examples]
+    if len(set(labels)) < 2:
+        raise InputError("Cues need training rows of two classes. Train on more rows.")
+    shown = list(range(min(len(examples), max(settings.initial_rows, len(set(labels))))))
+    used, tried, bank = set(shown), list[Hypothesis](), list[Hypothesis]()
+    answers: dict[str, list[float | None]] = {}
+    for turn in range(settings.cue_rounds):
+        proposed = _propose(agent, [examples[i] for i in shown], tried, settings.per_update, turn)
+        if summaries and not turn:
+            proposed += _from_papers(agent, summaries, settings.per_update)
+        new = unseen(proposed, tried)
+        tried += new
+        if new:
+            by_row = cues.weigh(
+                agent.task,
+                texts,
+                [cue.text for cue in new],
+                agent.model,
+                partial(_report, on_progress, turn, len(new) * len(texts), settings.cue_rounds),
+            )
+            answers |= {cue.text: [row[i] for row in by_row] for i, cue in enumerate(new)}
+        bank += [cue for cue in new if any(p is not None for p in answers[cue.text])]
+        if not bank:  # At temperature 0 only other examples get another reply.
+            shown = [(i + len(shown)) % len(examples) for i in shown]
+            continue
+        while True:
+            table = list(zip(*(answers[cue.text] for cue in bank), strict=True))
+            regression = Regression(table, labels)
+            if len(bank) <= settings.bank_size:
+                break
+            del bank[abs(regression.weights).max(axis=0).argmin()]
+        described = [
+            _describe(cue, answers[cue.text], labels, regression, i) for i, cue in enumerate(bank)
+        ]
+        described.sort(key=lambda hypothesis: -abs(hypothesis.weight or 0))
+        on_state(State(len(examples), turn, tuple(described)))
+        if not (shown := _worst(regression, table, labels, used, settings.pool_size)):
+            break
+        used.update(shown)
+    if not bank:
+        raise NoHypotheses
+    return described
+
+
+def predict(
+    task: Task,
+    bank: Sequence[Hypothesis],
+    examples: Sequence[Example],
+    rows: Sequence[Sequence[str]],
+    model: Model,
+    on_progress: Callable[[int], None],
+) -> list[Verdict]:
+    """Fits again on this model's answers, which are stored already if it also made the bank."""
+    questions = [hypothesis.cue for hypothesis in bank]
+    known = cues.weigh(task, [example.texts for example in examples], questions, model)
+    if all(p is None for row in known for p in row):
+        raise HypowebError("The testing model answered no cue; the run's calls show why.")
+    regression = Regression(known, [example.label for example in examples])
+    table = cues.weigh(task, rows, questions, model, lambda done: on_progress(done // len(bank)))
+    return [
+        Verdict(label, _explain(questions, row, regression.pulls(row, label)) if label else "")
+        for row, label in zip(table, regression.predict(table), strict=True)
+    ]
+
+
+def _report(
+    on_progress: Callable[[float], None], turn: int, calls: int, turns: int, done: int
+) -> None:
+    on_progress((turn + done / calls) / turns)
+
+
+def _propose(
+    agent: Agent, examples: Sequence[Example], tried: Sequence[Hypothesis], count: int, turn: int
+) -> list[Hypothesis]:
+    """An equal share for each class among the examples. Each cue's text is still its question."""
+    task, known = agent.task, [cue.text for cue in tried]
+    classes = sorted({example.label for example in examples})
+    share = math.ceil(count / len(classes))
+    longest = max(classes, key=len)
+    shown = agent.fitting(examples, lambda some: cues.propose(task, some, known, longest, share))
+    requests = [cues.propose(task, shown, known, name, share) for name in classes if shown]
+    lists = [reply.questions[:share] for reply in agent.model.ask(requests) if reply]
+    questions = [" ".join(text.split()) for text in chain(*zip_longest(*lists)) if text]
+    for question in filter(partial(cues.names_a_class, task), questions):
+        agent.journal.log(f"Left out, since it names a class: {question}")
+    return [
+        Hypothesis(question, turn)
+        for question in questions
+        if any(map(str.isalpha, question)) and not cues.names_a_class(task, question)
+    ]
+
+
+def _from_papers(agent: Agent, summaries: Sequence[Reading], count: int) -> list[Hypothesis]:
+    try:
+        claims = literature.generate(agent, summaries, count)
+    except NoHypotheses:
+        agent.journal.log("The summaries gave no hypothesis, so all cues come from examples.")
+        return []
+    reworded = cues.from_hypotheses(agent.task, [claim.text for claim in claims], agent.model)
+    return [
+        replace(claim, text=" ".join(cue.question.split()))
+        for claim, cue in zip(claims, reworded, strict=True)
+        if cue and not cue.names_a_class
+    ]
+
+
+def _describe(
+    cue: Hypothesis,
+    answers: Sequence[float | None],
+    labels: Sequence[str],
+    together: Regression,
+    position: int,
+) -> Hypothesis:
+    """The data, not the model, says which class a yes points to when the cue stands alone."""
+    table = [[p] for p in answers]
+    alone = Regression(table, labels)
+    pointed = alone.weights[:, 0].argmax()
+    described = replace(
+        cue,
+        text=f"{cue.text} If so, the label is more likely “{alone.classes[pointed]}”.",
+        cue=cue.text,
+        weight=float(together.weights[pointed, position]),
+    )
+    for predicted, label in zip(alone.predict(table), labels, strict=True):
+        described = described.tried(predicted, label)
+    return described
+
+
+def _worst(
+    regression: Regression, table: Answers, labels: Sequence[str], used: set[int], count: int
+) -> list[int]:
+    """The surest mistakes of each class in turn, among rows that the model has not been shown."""
+    chances, predicted = regression.probabilities(table), regression.predict(table)
+    by_class = [
+        sorted(
+            (i for i, label in enumerate(labels) if label == name and i not in used),
+            key=lambda i, column=column: chances[i, column],  # type: ignore[misc]
+        )
+        for column, name in enumerate(regression.classes)
+    ]
+    # A class with too few mistakes gives its nearest misses, so that there is a contrast.
+    rows = [i for i in chain(*zip_longest(*by_class)) if i is not None][: max(count, len(by_class))]
+    return rows if any(predicted[i] not in (labels[i], None) for i in rows) else []
+
+
+def _explain(questions: Sequence[str], row: Sequence[float | None], pulls: list[float]) -> str:
+    strongest = sorted(range(len(row)), key=lambda i: -pulls[i])[:REASONS_SHOWN]
+    reasons = [f"{questions[i]} P(yes) {row[i]:.0%}." for i in strongest if pulls[i] > 0]
+    if missing := sum(p is None for p in row):
+        reasons.append(f"{missing} of {len(row)} cues went unanswered and were left out.")
+    return " ".join(reasons)
