@@ -1,9 +1,9 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""CSV and XLSX that are safe to open in a spreadsheet."""
 
 import csv
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from hypoweb.tabular.cells import is_number
 
@@ -28,3 +28,27 @@ def _cell(value: object) -> str:
     text = str(value)
     runs = text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS)
     return f"'{text}" if runs and not is_number(text) else text
+
+
+def write_xlsx(sheets: Mapping[str, tuple[Sequence[str], Iterable[Sequence[object]]]]) -> bytes:
+    """Each sheet is its columns and rows. Text is stored as text, so it never runs as a formula."""
+    from openpyxl import Workbook  # slow to import
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    for title, (columns, rows) in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for row in (columns, *rows):
+            cells: list[object] = []
+            for value in row:
+                if value is None or isinstance(value, int | float):
+                    cells.append(None if value != value else value)  # NaN is an empty cell
+                    continue
+                cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", str(value)))
+                cell.data_type = "s"
+                cells.append(cell)
+            sheet.append(cells)
+    output = io.BytesIO()
+    book.save(output)
+    return output.getvalue()
