@@ -1,0 +1,1 @@
+"""Effect sizes, pooling, predicates and discovery, on plain values."""

@@ -1,0 +1,16 @@
+"""One comparison of a treatment with its control."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+# The treatment and its control differ in this moderator. That is known, unlike a missing value.
+UNCONTROLLED = "*"
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # in the researcher's file
+    study: str  # rows that share it are not independent
+    effect: float
+    variance: float | None = None
+    moderators: Mapping[str, str | float | None] = field(default_factory=dict)  # None is missing
