@@ -1,0 +1,44 @@
+"""All that decides a search, besides the rows, the protocol and the model's replies."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from hypoweb.documents import Document
+from metaanalysis.method.discovery.predicates import Predicate
+
+MAX_PREDICATES = 20
+
+
+class Plan(Document):
+    search: Literal["exhaustive", "model", "no-data", "typed"] = "exhaustive"
+    inference: Literal["valid", "paper"] = "valid"
+    seed: int = Field(0, ge=0)
+    predicates: tuple[Predicate, ...] = Field((), max_length=MAX_PREDICATES)  # the typed ones
+    registered: bool = False  # they were fixed before anyone saw this table's effects
+    sealed: tuple[str, ...] = ()  # studies whose effects nobody has seen; from `seal`
+    rounds: int = Field(5, ge=1, le=MAX_PREDICATES)  # the paper's budget t
+    examples: int = Field(1000, ge=1)  # the most rows in a prompt, if the window holds them
+    depth: int = Field(4, ge=1, le=4)  # the most conditions in a conjunction
+    listed: int = Field(20, ge=1)  # candidates reported by an exhaustive search
+    alpha: float = Field(0.05, ge=0.001, le=0.2)
+    flips: int = Field(4999, ge=99, le=19_999)
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        if (self.search == "typed") != bool(self.predicates):
+            raise ValueError("a typed search needs a predicate, and no other search takes one")
+        if self.registered and (self.sealed or not self.predicates):
+            raise ValueError("only typed predicates can be registered, and they need no seal")
+        if self.sealed and self.inference == "paper":
+            raise ValueError("the paper's inference reads every row, so it cannot keep a seal")
+        return self
+
+    @property
+    def needs_model(self) -> bool:
+        return self.search in ("model", "no-data")
+
+    @property
+    def budget(self) -> int:
+        """The number of tests by which the paper's inference divides alpha."""
+        return 1 if self.search == "no-data" else len(self.predicates) or self.rounds

@@ -1,0 +1,94 @@
+"""A result in sentences, the same on a page and at the command line."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from metaanalysis.method.discovery.results import Candidate
+from metaanalysis.method.discovery.sealed import MAX_FROZEN, MIN_OPEN, MIN_SEALED
+from metaanalysis.method.discovery.searching import Search
+from metaanalysis.method.discovery.subgroups import MAX_SUBGROUPS
+from metaanalysis.method.protocol import Protocol
+
+
+def summary(best: Candidate | None, candidates: Sequence[Candidate], search: Search) -> str:
+    plan, protocol = search.plan, search.protocol
+    if best is None:
+        if any(candidate.valid.p_adjusted is not None for candidate in candidates):
+            return (
+                f"Not established: no candidate passes at the {100 * plan.alpha:g}% level. That "
+                "does not show that there is no effect. A predicate registered before its "
+                "studies are seen needs far less evidence."
+            )
+        if any(candidate.valid.status == "exploratory" for candidate in candidates):
+            return "Not established: the candidates are exploratory, so none was tested."
+        return "Not established: no subgroup has enough studies, so none was tested."
+    valid = best.valid
+    higher, effect = valid.direction == "higher", _effect(valid.effect, protocol)
+    # Holm can pass a predicate whose Bonferroni bound has not cleared zero.
+    if valid.bound is not None and (valid.bound > 0) == higher:
+        size = (
+            f"{_effect(valid.bound, protocol)} or {valid.direction}, with "
+            f"{100 - 100 * plan.alpha:g}% confidence"
+        )
+    else:
+        size = "above zero" if higher else "below zero"
+    lead = (
+        f"Where {best.predicate}, the mean effect is {size} "
+        f"({best.studies:,} studies, adjusted p = {valid.p_adjusted:.2g})."
+    )
+    if plan.sealed or plan.registered:
+        return f"{lead} The estimate{' in the sealed half' * bool(plan.sealed)} is {effect}."
+    selected = f"{lead} The estimate of {effect} was selected, so it is likely to overstate"
+    if valid.effect_less_optimism is None:
+        return f"{selected}."
+    return f"{selected}; less optimism it is {_effect(valid.effect_less_optimism, protocol)}."
+
+
+def paper_summary(best: Candidate | None, protocol: Protocol) -> str:
+    if best is None:
+        return "The paper's procedure selects no predicate."
+    return (
+        f"The paper's procedure selects “{best.predicate}”: {_effect(best.effect, protocol)} over "
+        f"{best.rows:,} rows, Bonferroni p = {best.p_adjusted:.2g}. "
+        f"Its valid verdict: {best.valid.status}."
+    )
+
+
+def notes(candidates: Sequence[Candidate], search: Search) -> Iterator[str]:
+    plan, family = search.plan, search.family
+    if unanswered := sum(latest.candidate is None for latest in search.rounds):
+        yield f"The model gave no usable answer in {unanswered} of {len(search.rounds)} rounds."
+    if search.unoffered:
+        yield f"The {search.unoffered:,} rarest conditions were not offered to the model."
+    if plan.sealed:
+        yield (
+            f"Up to {MAX_FROZEN} predicates, the strongest in the open half with {MIN_OPEN} open "
+            f"and {MIN_SEALED} sealed studies or more, were tested on the sealed half. "
+            "A seal can be used once."
+        )
+    elif any(candidate.valid.status == "exploratory" for candidate in candidates):
+        yield (
+            "An exploratory predicate is outside the class of conjunctions that was fixed in "
+            "advance, so it has no valid p-value. Test it on studies that nobody has seen."
+        )
+    if family is None:
+        return
+    if family.depth < plan.depth:
+        yield (
+            f"The class stops at {family.depth} of {plan.depth} conditions, since one more would "
+            f"pass the limit of {MAX_SUBGROUPS:,} subgroups. Use fewer moderators to go deeper."
+        )
+    if not family.size:
+        yield f"A subgroup needs {family.min_studies} studies to be tested, and none has so many."
+    if (family.discoveries or 0) > sum(c.valid.status == "discovery" for c in candidates):
+        yield (
+            f"In the whole class, {family.discoveries:,} of {family.size:,} subgroups pass the "
+            "valid test. Not all of those are among the candidates."
+        )
+
+
+def _effect(effect: float | None, protocol: Protocol) -> str:
+    assert effect is not None
+    if protocol.measure.startswith("log_"):
+        return f"{100 * math.expm1(effect):+.1f}%"
+    return f"{effect:+.3g}"
