@@ -25,7 +25,7 @@ def hypotheses(bank: list[dict[str, Any]], project: Project) -> list[dict[str, A
             "accuracy_ci": None if accuracy is None else list(wilson(accuracy, seen)),
             "papers": [{"id": pk, "title": titles[pk]} for pk in hypothesis["papers"]],
         }
-        described.append(hypothesis | added)
+        described.append({"cue": "", "weight": None} | hypothesis | added)
     return described
 
 

@@ -64,6 +64,9 @@ def scripted(request):
         return {"colour": "green"}
     if "answer" in fields:
         return {"answer": "yes" if chance(prompt) < 0.5 else "no"}
+    if "questions" in fields:
+        count = fields["questions"]["minItems"]
+        return {"questions": [f"Has it sign {int(chance(prompt, n) * 1e6)}?" for n in range(count)]}
     if "cue" in fields:
         return {
             "cue": f"Has it sign {int(chance(prompt) * 1e6)}?",

@@ -67,6 +67,7 @@ def train(
         if not bank:  # At temperature 0 only other examples get another reply.
             shown = [(i + len(shown)) % len(examples) for i in shown]
             continue
+        bank = [cue for cue in bank if _varies(answers[cue.text])] or bank
         while True:
             table = list(zip(*(answers[cue.text] for cue in bank), strict=True))
             regression = Regression(table, labels)
@@ -148,6 +149,10 @@ def _from_papers(agent: Agent, summaries: Sequence[Reading], count: int) -> list
     ]
 
 
+def _varies(answers: Sequence[float | None]) -> bool:
+    return len(set(answers) - {None}) > 1
+
+
 def _describe(
     cue: Hypothesis,
     answers: Sequence[float | None],
@@ -159,9 +164,10 @@ def _describe(
     table = [[p] for p in answers]
     alone = Regression(table, labels)
     pointed = alone.weights[:, 0].argmax()
+    claim = f"If so, the label is more likely “{alone.classes[pointed]}”."
     described = replace(
         cue,
-        text=f"{cue.text} If so, the label is more likely “{alone.classes[pointed]}”.",
+        text=f"{cue.text} {claim if _varies(answers) else 'Every row got the same answer.'}",
         cue=cue.text,
         weight=float(together.weights[pointed, position]),
     )
@@ -189,7 +195,7 @@ def _worst(
 
 def _explain(questions: Sequence[str], row: Sequence[float | None], pulls: list[float]) -> str:
     strongest = sorted(range(len(row)), key=lambda i: -pulls[i])[:REASONS_SHOWN]
-    reasons = [f"{questions[i]} P(yes) {row[i]:.0%}." for i in strongest if pulls[i] > 0]
+    reasons = [f"{questions[i]} ({row[i]:.0%} yes)" for i in strongest if pulls[i] > 0]
     if missing := sum(p is None for p in row):
         reasons.append(f"{missing} of {len(row)} cues went unanswered and were left out.")
     return " ".join(reasons)

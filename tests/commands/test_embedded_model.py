@@ -23,6 +23,12 @@ def test_a_run_on_a_real_model_never_loads_the_telemetry(tmp_path):
     assert len(replies) >= 8
     assert {json.loads(reply)["label"] for (reply,) in replies} <= {"urgent", "routine"}
 
+    hypoweb.json(*GENERATE_EXAMPLE, "--method", "cues", "--train-size", 6, "--test-size", 2)
+
+    values = hypoweb.query("select value from llm_call where purpose = 'look for a cue'")
+    chances = {json.loads(value)["p_yes"] for (value,) in values if value}
+    assert len(chances) >= 6 and all(0 <= p <= 1 for p in chances)
+
 
 def test_a_folder_that_holds_no_model_is_named(tmp_path):
     result = Hypoweb(tmp_path, HYPOWEB_LOCAL_MODEL=str(tmp_path)).run(*GENERATE_EXAMPLE)

@@ -175,16 +175,18 @@ def test_the_estimate_is_near_what_a_run_takes(dataset, make_endpoint, model_ser
     assert plan.total.cost_nanousd == pytest.approx(meter.cost_nanousd, rel=0.5)
 
 
-def test_the_quick_preset_takes_fewer_rows_of_longer_texts(client, project, dataset):
+@pytest.mark.parametrize("method", ["hypogenic", "cues"])
+def test_the_quick_preset_takes_fewer_rows_of_longer_texts(client, project, dataset, method):
     rows = [{"text": f"{n} " + "word " * 120, "label": n % 2} for n in range(100)]
     page = upload(client, project, "long.json", json.dumps(rows).encode())
     long, demo = submit(client, page, question="Why?").context["dataset"], default_endpoint()
 
     plans = [
-        planning.plan(compose(d, planning.preset("quick", d, demo), demo)) for d in (dataset, long)
+        planning.plan(compose(d, planning.preset("quick", d, demo, method), demo, method))
+        for d in (dataset, long)
     ]
 
-    assert plans[0].sizes["train"] > plans[1].sizes["train"]
+    assert plans[0].total.calls > plans[1].total.calls
     assert all(plan.total.seconds < 600 for plan in plans)
 
 

@@ -38,7 +38,9 @@ class Asked:
 def ask(run_job, project, make_endpoint):  # noqa: F811
     """Put requests through the gateway in a new job, or again in an earlier one."""
 
-    def ask(requests=None, endpoint=None, *, again=None, max_tokens=100, temperature=0):
+    def ask(
+        requests=None, endpoint=None, *, again=None, max_tokens=100, temperature=0, field="label"
+    ):
         if again:
             job = again.job
             Job.objects.filter(pk=job.pk).update(status="queued", cancel_requested=False)
@@ -51,7 +53,7 @@ def ask(run_job, project, make_endpoint):  # noqa: F811
         def work(reporter):
             with Gateway(job.meters.get(), reporter, Sampling(temperature, max_tokens)) as gateway:
                 replies = gateway.ask(requests or [question()])
-            asked.labels = [reply and reply.label for reply in replies]
+            asked.labels = [reply and getattr(reply, field) for reply in replies]
 
         run_job(work, job)
         return asked

@@ -1,10 +1,12 @@
+import io
 import json
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hypoweb.tabular import read_table, write_csv
+from hypoweb.tabular import read_table, write_csv, write_xlsx
 
 quick = settings(derandomize=True, database=None, max_examples=150, deadline=None)
 
@@ -37,3 +39,14 @@ def test_any_text_is_storable_and_reads_the_same_from_json_and_csv(text):
 
     assert b"\0" not in table.rows[0][0].encode()
     assert read_table(write_csv(table.columns, table.rows), "a.csv").rows == table.rows
+
+
+def test_a_workbook_keeps_numbers_as_numbers_and_formulas_as_text():
+    content = write_xlsx(
+        {"Answers": (["=a", "b", "c", "d"], [["=1+1", 0.5, float("nan"), "\x07"]])}
+    )
+
+    header, row = openpyxl.load_workbook(io.BytesIO(content))["Answers"].iter_rows()
+
+    assert [cell.value for cell in row] == ["=1+1", 0.5, None, "\ufffd"]
+    assert header[0].data_type == row[0].data_type == "s"
