@@ -21,7 +21,9 @@ from benchmarks.demo_model import QUESTION
 from generation.method.settings import Settings
 
 PER_CLASS = {"train": 100, "validation": 30, "test": 100}
-TUNED = Settings(train_size=60, initial_rows=6, pool_size=6, per_update=6, cue_rounds=1)
+TUNED = Settings(
+    train_size=60, initial_rows=6, pool_size=6, per_update=6, cue_rounds=1, bank_size=3
+)
 
 
 def balanced_samples(train_file, test_file):

@@ -62,7 +62,7 @@ def quick_and_smaller() -> Iterator[Settings]:
 
 def quick_cues_and_smaller() -> Iterator[Settings]:
     """A regression needs rows more than it needs cues, so a second round is the first to go."""
-    quick = replace(PRESETS["quick"], initial_rows=6, per_update=4, bank_size=4, test_size=24)
+    quick = replace(PRESETS["quick"], initial_rows=6, per_update=6, bank_size=3, test_size=24)
     yield quick
     for rows in range(quick.train_size, 5, -1):
         yield replace(quick, cue_rounds=1, train_size=rows, test_size=rows)
