@@ -1,35 +1,21 @@
 """Every URL, as every role."""
 
+import pkgutil
+from importlib import import_module
+
 import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from generation.actions import datasets, versions
-from generation.method.instructions import Instructions
-from hypoweb.papers.actions import add_file
-from hypoweb.papers.models import Batch, Search
 from hypoweb.projects import actions
 from hypoweb.projects.models import User
-from tests.generation.conftest import finished_run
-from tests.papers.samples import jats
+from tests import access
+from tests.access import OWNER, PUBLIC, RESEARCHER, REVIEWER, SIGNED_IN, site
 
-PUBLIC, SIGNED_IN, REVIEWER, RESEARCHER, OWNER = range(5)
-NEEDS = {
-    PUBLIC: "health sign_in sign_in_link join",
-    SIGNED_IN: "home password sign_out",
-    REVIEWER: """project members jobs job job_progress calls call dataset dataset_rows left_out
-        data_file runs run run_live run_history predictions export_run comparison
-        export_comparison banks bank prompt_set papers paper paper_file paper_batch paper_search
-        bank_check export_evidence""",
-    RESEARCHER: """cancel_job resume_job endpoints test_endpoint upload_dataset set_up_dataset
-        change_dataset delete_dataset new_run run_example new_comparison control_comparison
-        new_bank edit_bank new_prompts edit_prompts edit_summary upload_papers search_papers
-        correct_paper remove_paper add_results new_check new_counterparts""",
-    OWNER: """project_settings change_member invite revoke_invitation add_endpoint edit_endpoint
-        remove_endpoint""",
+PARTS = {
+    m.name: import_module(f"tests.access.{m.name}") for m in pkgutil.iter_modules(access.__path__)
 }
-LEVEL_OF = {name: level for level, names in NEEDS.items() for name in names.split()}
 VISITORS = {
     "anonymous": PUBLIC,
     "stranger": SIGNED_IN,
@@ -49,43 +35,22 @@ def routes(patterns=None, inherited=()):
             yield pattern.name, parameters
 
 
+def needs(part):
+    return {name: level for level, names in part.NEEDS.items() for name in names.split()}
+
+
+def routes_of(part):
+    return [(name, parameters) for name, parameters in routes() if name in needs(part)]
+
+
+@pytest.fixture(params=PARTS.values(), ids=PARTS)
+def part(request):
+    return request.param
+
+
 @pytest.fixture
-def ids(project, owner, endpoint):
-    paper, dataset = add_file(project, jats(), "paper.xml")[0].paper, datasets.example(project)
-    run = finished_run(dataset, endpoint, method="hyporefine", papers=[paper])
-    prompts = versions.save_prompts(project, "Own", Instructions(), after=None, by=owner)
-    result = {"hypotheses": []}
-    check = dataset.checks.create(
-        job=run.job, kind="evidence", bank=run.tested, rows=1, seed=0, result=result
-    )
-    comparison = dataset.comparisons.create()
-    comparison.runs.add(run)
-    actions.invite(project, role="reviewer", note="", by=owner)
-    return {
-        "project_id": project.pk,
-        "membership_id": project.memberships.get().pk,
-        "invitation_id": project.invitations.get().pk,
-        "endpoint_id": endpoint.pk,
-        "dataset_id": run.dataset_id,
-        "file_id": run.dataset.files.get().pk,
-        "run_id": run.pk,
-        "job_id": run.job_id,
-        "call_id": project.calls.first().pk,
-        "bank_id": run.tested_id,
-        "source_id": run.sources.get().pk,
-        "prompt_set_id": prompts.pk,
-        "comparison_id": comparison.pk,
-        "paper_id": paper.pk,
-        "batch_id": Batch.objects.create(job=run.job).pk,
-        "search_id": Search.objects.create(job=run.job, keywords="x", services=[], limit=1).pk,
-        "check_id": check.pk,
-        "kind": "evidence",
-        "token": "unknown",
-        "preset": "openai",
-        "split": "test",
-        "name": "result.json",
-        "table": "table.csv",
-    }
+def ids(part, project, owner, endpoint):
+    return {"project_id": project.pk} | part.ids(project, owner, endpoint)
 
 
 def visit(user, name, parameters, ids):
@@ -103,11 +68,13 @@ def visit(user, name, parameters, ids):
 
 
 def test_every_url_is_listed_here():
-    assert sorted(name for name, _ in routes()) == sorted(LEVEL_OF)
+    assert sorted(name for name, _ in routes()) == sorted(
+        name for part in PARTS.values() for name in needs(part)
+    )
 
 
 @pytest.mark.parametrize(("visitor", "level"), VISITORS.items())
-def test_every_url_admits_exactly_the_roles_that_it_should(visitor, level, project, ids):
+def test_every_url_admits_exactly_the_roles_that_it_should(visitor, level, project, part, ids):
     user = None
     if visitor != "anonymous":
         user, _ = User.objects.get_or_create(
@@ -116,11 +83,11 @@ def test_every_url_admits_exactly_the_roles_that_it_should(visitor, level, proje
     if level in (REVIEWER, RESEARCHER):
         project.memberships.create(user=user, role=visitor)
 
-    for name, parameters in routes():
+    for name, parameters in routes_of(part):
         responses = visit(user, name, parameters, ids)
         statuses = {response.status_code for response in responses}
         to_sign_in = [r.get("Location", "").startswith("/sign-in/?next=") for r in responses]
-        if level >= LEVEL_OF[name]:
+        if level >= needs(part)[name]:
             assert statuses - {405} <= {200, 302, 410} and statuses != {405}, name
             assert not any(to_sign_in), name
         elif level == PUBLIC:
@@ -129,23 +96,24 @@ def test_every_url_admits_exactly_the_roles_that_it_should(visitor, level, proje
             assert statuses == {404 if level == SIGNED_IN else 403}, name
 
 
-def test_owning_one_project_opens_nothing_of_another(ids):
+def test_owning_one_project_opens_nothing_of_another(part, ids):
     outsider = User.objects.create_user("outsider")
     ids["project_id"] = actions.create_project("Elsewhere", owner=outsider).pk
 
     borrowed = [
         (name, parameters)
-        for name, parameters in routes()
+        for name, parameters in routes_of(part)
         if any(parameter.endswith("_id") for parameter in parameters[1:])
     ]
 
-    assert len(borrowed) > 20
+    assert borrowed
     for name, parameters in borrowed:
         statuses = {r.status_code for r in visit(outsider, name, parameters, ids)}
         assert statuses - {405} == {404}, name
 
 
-def test_a_fragment_asked_for_after_signing_out_reloads_the_page(ids):
+def test_a_fragment_asked_for_after_signing_out_reloads_the_page(project, owner, endpoint):
+    ids = site.ids(project, owner, endpoint)
     url = reverse("run_live", args=[ids["project_id"], ids["run_id"]])
 
     response = Client().get(url, headers={"HX-Request": "true"})
