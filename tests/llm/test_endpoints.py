@@ -1,4 +1,5 @@
 import logging
+from contextlib import closing
 
 import pytest
 from django.urls import reverse
@@ -7,8 +8,11 @@ from hypoweb.errors import InputError
 from hypoweb.jobs import runner
 from hypoweb.llm import keys
 from hypoweb.llm.defaults import default_endpoint
+from hypoweb.llm.gateway import PROBE
 from hypoweb.llm.models import Endpoint
 from hypoweb.llm.presets import PRESETS
+from hypoweb.llm.prompts import Sampling, build_prompt
+from hypoweb.llm.remote import RemoteBackend
 from tests.conftest import API_KEY
 from tests.model_server import completion, failure
 
@@ -158,6 +162,22 @@ def test_the_environments_account_goes_to_no_other_server(
     ask(endpoint=make_endpoint(encrypted_key=""))
 
     assert "from-the-environment" not in str(model_server.received[0].headers)
+
+
+def test_the_environments_account_goes_to_its_own_server(make_endpoint, model_server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "project-1")
+    backend = RemoteBackend(make_endpoint(project=None))
+
+    with closing(backend):
+        backend.send(build_prompt(PROBE, make_endpoint(), Sampling(0, 10)).body, PROBE)
+
+    [request] = model_server.received
+    sent = [request.headers[h] for h in ("OpenAI-Organization", "OpenAI-Project", "Authorization")]
+    assert (request.path, sent) == (
+        "/v1/chat/completions",
+        ["org-1", "project-1", f"Bearer {API_KEY}"],
+    )
 
 
 def test_the_default_is_the_embedded_model_until_the_environment_names_one(

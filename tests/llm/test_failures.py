@@ -105,6 +105,19 @@ def test_a_reply_that_takes_too_long_is_asked_for_again(ask, make_endpoint, mode
     assert ask(endpoint=make_endpoint(timeout_seconds=1)).outcomes == ["server_error", "answered"]
 
 
+def test_a_connection_that_breaks_is_tried_again(ask, model_server):
+    def hang_up_once(request):
+        if not request.earlier_tries:
+            raise ConnectionError
+
+    model_server.override = hang_up_once
+
+    asked = ask()
+
+    assert asked.outcomes == ["server_error", "answered"]
+    assert asked.meter.calls.first().detail == "The connection broke."
+
+
 def test_a_redirect_is_not_followed(ask, model_server):
     with ModelServer() as elsewhere:
         location = {"Location": f"{elsewhere.url}/chat/completions"}
