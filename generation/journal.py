@@ -1,7 +1,6 @@
 """Stores what a method reports as it runs. A resumed run reports it all again."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from generation.method.hypogenic import State
 from generation.models import Run
@@ -42,10 +41,12 @@ class RunJournal:
         fields = {
             "first_step": first_step,
             "last_step": state.step,
-            "hypotheses": [asdict(hypothesis) for hypothesis in state.bank],
+            "hypotheses": [vars(hypothesis) for hypothesis in state.bank],
         }
         with self._reporter.saving():
-            self._run.rounds.update_or_create(number=state.round, defaults=fields)
+            # This runs after every row, and update_or_create would read the bank back each time.
+            if not self._run.rounds.filter(number=state.round).update(**fields):
+                self._run.rounds.create(number=state.round, **fields)
         if state.step == first_step:
             new = sum(hypothesis.round == state.round for hypothesis in state.bank)
             event = f"Update {state.round}" if state.round else "First bank"

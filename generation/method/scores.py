@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import dok_array
-from scipy.stats import t
+from scipy.special import stdtrit  # Student's quantile, without the slow import of scipy.stats
 
 Z = 1.959963984540054
 DRAWS = 2000
@@ -87,7 +87,7 @@ def _effective_rows(clusters: list[list[bool]], accuracy: float) -> float:
     excess = [sum(c) - accuracy * len(c) for c in clusters]
     variance = count / (count - 1) * sum(e**2 for e in excess) / n**2
     # Korn and Graubard's allowance for a variance that is estimated from few groups.
-    allowance = (t.ppf(0.975, n - 1) / t.ppf(0.975, count - 1)) ** 2
+    allowance = (stdtrit(n - 1, 0.975) / stdtrit(count - 1, 0.975)) ** 2
     effective = accuracy * (1 - accuracy) / variance * allowance if variance else n
     return float(min(n, max(count, effective)))
 

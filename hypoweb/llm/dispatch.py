@@ -74,6 +74,7 @@ class Dispatch:
         return self._values
 
     def _send_what_is_due(self) -> None:
+        capped = None  # Looked up once for all the calls that leave together.
         try:
             while not self._stop and self._waiting:
                 self.reporter.check()
@@ -83,26 +84,25 @@ class Dispatch:
                     break
                 if not self.throttle.acquire(self, now):
                     return
-                if not self._send_next(now):
+                reserved = None
+                try:
+                    capped = self.ledger.capped() if capped is None else capped
+                    reserved = self.ledger.reserve(self._waiting[0].prompt) if capped else 0
+                finally:
+                    if reserved is None:
+                        self.throttle.release()
+                if reserved is None:
                     break
+                self._send_next(now, reserved)
         except (Cancelled, Interrupted, HypowebError) as stop:
             self._stop = stop
         self.throttle.stop_waiting(self)
 
-    def _send_next(self, now: float) -> bool:
-        reserved = None
-        try:
-            reserved = self.ledger.reserve(self._waiting[0].prompt)
-        finally:
-            if reserved is None:
-                self.throttle.release()
-        if reserved is None:
-            return False
+    def _send_next(self, now: float, reserved: int) -> None:
         item = heapq.heappop(self._waiting)
         item.sent_at, item.reserved_nanousd = now, reserved
         self._in_flight += 1
         threading.Thread(target=self._try, args=[item], daemon=True).start()
-        return True
 
     def _try(self, item: Item) -> None:
         request = item.prompt.request

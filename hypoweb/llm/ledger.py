@@ -60,7 +60,11 @@ class Ledger:
         self._meter = meter
         self._row = Meter.objects.filter(pk=meter.pk)
         self._project = Project.objects.filter(pk=meter.job.project_id)
-        self._calls = Call.objects.filter(project=meter.job.project_id)
+        self._cap = self._project.filter(spending_cap_cents__isnull=False)
+        self._settled_calls = Call.objects.filter(
+            Q(outcome__in=[Outcome.ANSWERED, Outcome.REPLAYED]) | Q(given_up=True),
+            project=meter.job.project_id,
+        ).only("key", "meter", "outcome", "value")
         self._row.update(reserved_nanousd=0, model=meter.endpoint.model)
 
     def replay(self, prompts: Collection[Prompt]) -> Values:
@@ -84,13 +88,13 @@ class Ledger:
                 self._row.update(replayed=F("replayed") + len(replays))
         return values | {call.key: call.value for call in replays}
 
+    def capped(self) -> bool:
+        """Whether a try must `reserve` its cost. An owner can set a cap while a job runs."""
+        return not self._meter.endpoint.free and self._cap.exists()
+
     def reserve(self, prompt: Prompt) -> int | None:
         """Set aside the most that a try can cost. None means: wait for calls in flight to end."""
         endpoint = self._meter.endpoint
-        if endpoint.free:
-            return 0
-        if self._project.values_list("spending_cap_cents", flat=True).get() is None:
-            return 0
         with transaction.atomic():
             project = self._project.select_for_update().get()
             if project.spending_cap_cents is None:
@@ -144,13 +148,10 @@ class Ledger:
             self._row.update(**changes)
 
     def _settled(self, keys: list[str]) -> list[Call]:
-        settled = self._calls.filter(
-            Q(outcome__in=[Outcome.ANSWERED, Outcome.REPLAYED]) | Q(given_up=True)
-        ).only("key", "meter", "outcome", "value")
         return [
             call
             for start in range(0, len(keys), KEYS_PER_QUERY)
-            for call in settled.filter(key__in=keys[start : start + KEYS_PER_QUERY])
+            for call in self._settled_calls.filter(key__in=keys[start : start + KEYS_PER_QUERY])
         ]
 
     def _tried(self, entry: Entry) -> Call:

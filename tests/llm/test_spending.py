@@ -2,6 +2,7 @@ import json
 from decimal import Decimal
 
 import pytest
+from django.db import connection
 
 from hypoweb.llm.models import Meter
 from tests.llm.conftest import questions
@@ -63,6 +64,22 @@ def test_the_cap_is_never_passed_and_raising_it_resumes(
     project.save()
     assert ask(questions(40), again=asked).labels == ["truthful"] * 40
     assert (len(model_server.received), Meter.objects.spent_nanousd()) == (40, 46 * CENT)
+
+
+def test_a_cap_set_during_a_batch_holds_for_the_rest_of_it(
+    ask, make_endpoint, model_server, project
+):
+    def set_the_cap(request):
+        project.spending_cap_cents = 0
+        project.save()
+        connection.close()
+
+    model_server.override = set_the_cap
+
+    asked = ask(questions(20), make_endpoint(input_price=1, output_price=1, concurrency=4))
+
+    assert "raise the cap" in asked.job.error
+    assert asked.outcomes == ["answered"] * 4
 
 
 def test_a_cap_refuses_a_model_without_prices(ask, project, model_server):
