@@ -5,27 +5,15 @@ import os
 import re
 import threading
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.beside_hypogenic.tally import tally
+from benchmarks.beside_hypogenic.tally import Call, tally
 from tests.model_server import ModelServer, chance, completion
 
 ACCURACY = 0.65
 HYPOTHESES_PER_PROPOSAL = 10
 HYPOTHESIS_CHARACTERS = 230
 OTHER = {"truthful": "deceptive", "deceptive": "truthful"}
-
-
-@dataclass(frozen=True)
-class Call:
-    prompt: str
-    schema: str  # of the reply, which a provider may bill as part of the prompt
-    rows: list[int]
-    proposes: bool
-    at: float
-    cpu_seconds: float  # that the client had used when the call arrived
-    chain: int  # one more than the longest chain of calls that had been answered by then
 
 
 class Mock:

@@ -7,6 +7,17 @@ from os.path import commonprefix
 
 
 @dataclass(frozen=True)
+class Call:
+    prompt: str
+    schema: str  # of the reply, which a provider may bill as part of the prompt
+    rows: list[int]
+    proposes: bool
+    at: float
+    cpu_seconds: float  # that the client had used when the call arrived
+    chain: int  # one more than the longest chain of calls that had been answered by then
+
+
+@dataclass(frozen=True)
 class Span:
     """A process from start to exit."""
 
@@ -40,7 +51,7 @@ def _counts(calls):
     prompts = sorted(call.prompt for call in calls)
     characters = sum(map(len, prompts))
     # In whatever order prompts are sent, all but one copy of each prefix has been sent before.
-    shared = sum(len(commonprefix(pair)) for pair in pairwise(prompts))
+    shared = sum(len(commonprefix(pair)) for pair in pairwise(prompts))  # noqa: RUF071
     chains = [call.chain for call in calls]
     return {
         "calls": len(calls),
