@@ -18,6 +18,9 @@ from hypogenic.utils import get_results
 from hypothesis_agent.data_analysis_agent.inference import MultiHypDefaultInference
 from hypothesis_agent.data_analysis_agent.prompt import TestPrompt
 
+# Now and then it misses a reply and waits out its timeout. The usual 20 would flatter Hypoweb.
+TIMEOUT_SECONDS = 4
+
 
 def main(config, model, concurrency):
     LoggerConfig.setup_logger(level=logging.WARNING)
@@ -25,7 +28,7 @@ def main(config, model, concurrency):
         pd.DataFrame(json.loads(Path(name).read_text())) for name in ("visited.json", "test.json")
     )
     task = BaseTask(config, extract_label=hotel_reviews_extract_label)
-    api, prompts = GPTWrapper(model), TestPrompt(task)
+    api, prompts = GPTWrapper(model, timeout=TIMEOUT_SECONDS), TestPrompt(task)
     inference = DefaultInference(api, prompts, train, task)
     update = DefaultUpdate(
         DefaultGeneration(api, prompts, inference, task),
