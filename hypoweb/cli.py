@@ -18,6 +18,8 @@ COMMANDS = {
     "serve": "start the site and its worker on this machine",
     "inspect": "show how a labelled file is read",
     "generate": "generate hypotheses from a labelled file and test them",
+    "pool": "pool a table of effect sizes",
+    "discover": "search a table of effect sizes for subgroups",
 }
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 

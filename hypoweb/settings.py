@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "hypoweb.llm",
     "hypoweb.papers",
     "generation",
+    "metaanalysis",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

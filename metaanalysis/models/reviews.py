@@ -1,0 +1,33 @@
+from django.db import models
+from django.urls import reverse
+
+from hypoweb.projects.models import Project, User
+from metaanalysis.method.protocol import Protocol
+
+
+class Review(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reviews")
+    name = models.CharField(max_length=200)
+    written = models.JSONField()  # the protocol; read it through `protocol`
+    # Studies whose effects nobody may see until one search has been tested on them.
+    sealed = models.JSONField(default=list)
+    unsealed_at = models.DateTimeField(null=True)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("review", args=[self.project_id, self.pk])
+
+    @property
+    def protocol(self) -> Protocol:
+        return Protocol.model_validate(self.written)
+
+    @property
+    def hidden_studies(self) -> list[str]:
+        return [] if self.unsealed_at else list(self.sealed)
