@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "hypoweb.llm",
     "hypoweb.papers",
     "generation",
+    "studies",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -138,6 +139,11 @@ LITERATURE_KEYS = {
 LITERATURE_SPACING_SECONDS = {"arxiv": 3.0, "semantic_scholar": 1.0}
 LITERATURE_FIRST_RETRY_SECONDS = 1.0
 
+PROLIFIC_API_URL = os.environ.get("HYPOWEB_PROLIFIC_URL") or "https://api.prolific.com/api/v1"
+PROLIFIC_RETURN_URL = (
+    os.environ.get("HYPOWEB_PROLIFIC_RETURN_URL") or "https://app.prolific.com/submissions/complete"
+)
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -147,6 +153,7 @@ LOGGING = {
     "loggers": {
         "hypoweb": {"level": "INFO"},
         "generation": {"level": "INFO"},
+        "studies": {"level": "INFO"},
         # Their warnings repeat the path, which for a sign-in or invitation link is a secret.
         "django.security.csrf": {"level": "ERROR"},
         "django.request": {"level": "ERROR"},

@@ -9,4 +9,5 @@ urlpatterns = [
     path("projects/<int:project_id>/", include("hypoweb.llm.urls")),
     path("projects/<int:project_id>/", include("hypoweb.papers.urls")),
     path("projects/<int:project_id>/", include("generation.urls")),
+    path("", include("studies.urls")),
 ]

@@ -1,0 +1,1 @@
+"""Designs, assignment, exclusions, tests and power, on plain values."""

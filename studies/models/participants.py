@@ -1,0 +1,142 @@
+import secrets
+from datetime import datetime
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from studies.models.studies import Study, new_token
+
+
+def new_pseudonym() -> str:
+    return f"P{secrets.token_hex(5)}"
+
+
+class Mode(models.TextChoices):
+    LIVE = "live"
+    # These count in no quota, result or payment.
+    PREVIEW = "preview"
+    TEST = "test"  # came with ids that no recruiter would issue
+
+
+class Source(models.TextChoices):
+    PROLIFIC = "prolific"
+    OTHER = "other"
+    OPEN = "open"
+
+
+class Progress(models.TextChoices):
+    CONSENTED = "consented", "Consented"  # not yet through screening and comprehension
+    WORKING = "working", "Working"  # has an arm and a plan
+    FINISHED = "finished", "Finished"
+    SCREENED_OUT = "screened_out", "Screened out"
+    NOT_UNDERSTOOD = "not_understood", "Failed the comprehension check"
+    NO_PLACE = "no_place", "No place was left"
+
+
+class Fault(models.TextChoices):
+    """Why the frozen rules leave a finisher out of the analysis; the first that applies."""
+
+    TIMED_OUT = "timed_out", "Timed out"
+    TOO_FAST = "too_fast", "Too fast"
+    FAILED_CHECKS = "failed_checks", "Failed attention checks"
+
+
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def live(self) -> Self:
+        return self.filter(mode=Mode.LIVE)
+
+    def kept(self) -> Self:
+        """Not withdrawn, erased or excluded by a researcher."""
+        return self.live().filter(withdrawn_at=None, erased_at=None, excluded_for="")
+
+    def usable(self) -> Self:
+        return self.kept().filter(progress=Progress.FINISHED, fault="")
+
+    def holding_a_place(self, now: datetime) -> Self:
+        at_work = Q(progress=Progress.WORKING, deadline__gt=now, released_at=None)
+        return self.kept().filter(Q(progress=Progress.FINISHED, fault="") | at_work)
+
+
+class Participant(models.Model):
+    """Made at consent. Progress, use in the analysis and pay are three separate matters."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
+    pseudonym = models.CharField(max_length=20, unique=True, default=new_pseudonym)
+    token = models.CharField(max_length=40, unique=True, default=new_token)  # cookie, resume link
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.LIVE)
+    source = models.CharField(max_length=10, choices=Source, default=Source.OPEN)
+    recruiter_id = models.CharField(max_length=200, blank=True)  # Prolific's participant id
+    submission_id = models.CharField(max_length=200, blank=True)  # Prolific's SESSION_ID
+
+    progress = models.CharField(max_length=20, choices=Progress, default=Progress.CONSENTED)
+    position = models.PositiveIntegerField(default=0)  # pages answered
+    arm = models.PositiveSmallIntegerField(null=True)  # 0 in designs that have one
+    plan = models.JSONField(default=list)  # each [Page.ITEM or Page.CHECK, its number]
+    consented_at = models.DateTimeField()
+    deadline = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+    released_at = models.DateTimeField(null=True)  # the recruiter says that they have left
+
+    # Set on finishing.
+    correct = models.PositiveIntegerField(default=0)  # real items only
+    failed_checks = models.PositiveIntegerField(default=0)
+    fault = models.CharField(max_length=20, choices=Fault, blank=True)
+
+    excluded_for = models.TextField(blank=True)  # a researcher's reason
+    withdrawn_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True)
+
+    objects = ParticipantQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["recruiter_id"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "source", "recruiter_id"],
+                condition=Q(mode=Mode.LIVE) & ~Q(recruiter_id=""),
+                name="each_person_once",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+
+class Page(models.TextChoices):
+    """Each remark gives the shape of an answer's `value`."""
+
+    SCREENING = "screening"  # {"answers": [an option's text, for each question]}
+    COMPREHENSION = "comprehension"  # the same, once for each try
+    INSTRUCTIONS = "instructions"  # {}
+    # Utility: {"label": text, "used": [positions among the arm's hypotheses]}, with no "used" in
+    # the control arm. Likert: {"ratings": [1 to 5, for each dimension]}. Novelty: {"novel": bool}.
+    ITEM = "item"
+    CHECK = "check"  # as for an item
+    HELPFULNESS = "helpfulness"  # {"helpfulness": 1 to 5, "comment": text}
+    SURVEY = "survey"  # {"answers": [an option's text, free text, or "", for each question]}
+
+
+class Answer(models.Model):
+    """One page, as it was first sent. Never changed."""
+
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="answers", db_index=False
+    )
+    position = models.PositiveIntegerField()
+    page = models.CharField(max_length=20, choices=Page)
+    number = models.PositiveIntegerField(null=True)  # of the item, hypothesis, pair or check
+    value = models.JSONField()
+    correct = models.BooleanField(null=True)  # null where there is no right answer
+    at = models.DateTimeField()
+    seconds = models.FloatField()  # since the answer before, or since consent
+
+    class Meta:
+        ordering = ["participant_id", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "position"], name="one_answer_a_page")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.participant}, page {self.position + 1}"
