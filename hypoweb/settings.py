@@ -81,6 +81,7 @@ else:
             },
         }
     }
+DATABASES["default"]["CONN_MAX_AGE"] = 600  # connecting takes as long as storing an answer
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "projects.User"
