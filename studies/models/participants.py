@@ -4,7 +4,9 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
+from studies.method import arrivals, exclusions, pages
 from studies.models.studies import Study, new_token
 
 
@@ -13,16 +15,16 @@ def new_pseudonym() -> str:
 
 
 class Mode(models.TextChoices):
-    LIVE = "live"
+    LIVE = arrivals.LIVE
     # These count in no quota, result or payment.
-    PREVIEW = "preview"
-    TEST = "test"  # came with ids that no recruiter would issue
+    PREVIEW = arrivals.PREVIEW
+    TEST = arrivals.TEST  # came with ids that no recruiter would issue
 
 
 class Source(models.TextChoices):
-    PROLIFIC = "prolific"
-    OTHER = "other"
-    OPEN = "open"
+    PROLIFIC = arrivals.PROLIFIC
+    OTHER = arrivals.OTHER
+    OPEN = arrivals.OPEN
 
 
 class Progress(models.TextChoices):
@@ -37,9 +39,9 @@ class Progress(models.TextChoices):
 class Fault(models.TextChoices):
     """Why the frozen rules leave a finisher out of the analysis; the first that applies."""
 
-    TIMED_OUT = "timed_out", "Timed out"
-    TOO_FAST = "too_fast", "Too fast"
-    FAILED_CHECKS = "failed_checks", "Failed attention checks"
+    TIMED_OUT = exclusions.TIMED_OUT, "Timed out"
+    TOO_FAST = exclusions.TOO_FAST, "Too fast"
+    FAILED_CHECKS = exclusions.FAILED_CHECKS, "Failed attention checks"
 
 
 class ParticipantQuerySet(models.QuerySet["Participant"]):
@@ -68,13 +70,16 @@ class Participant(models.Model):
     source = models.CharField(max_length=10, choices=Source, default=Source.OPEN)
     recruiter_id = models.CharField(max_length=200, blank=True)  # Prolific's participant id
     submission_id = models.CharField(max_length=200, blank=True)  # Prolific's SESSION_ID
+    revision = models.CharField(max_length=40, blank=True)  # of the design, which previews outlive
 
     progress = models.CharField(max_length=20, choices=Progress, default=Progress.CONSENTED)
     position = models.PositiveIntegerField(default=0)  # pages answered
+    opening_pages = models.PositiveIntegerField(default=0)  # of those, before having a place
     arm = models.PositiveSmallIntegerField(null=True)  # 0 in designs that have one
     plan = models.JSONField(default=list)  # each [Page.ITEM or Page.CHECK, its number]
     consented_at = models.DateTimeField()
     deadline = models.DateTimeField()
+    answered_at = models.DateTimeField(null=True)  # the latest page
     finished_at = models.DateTimeField(null=True)
     released_at = models.DateTimeField(null=True)  # the recruiter says that they have left
 
@@ -103,19 +108,48 @@ class Participant(models.Model):
     def __str__(self) -> str:
         return self.pseudonym
 
+    @property
+    def arrival(self) -> arrivals.Arrival:
+        arm = self.arm if self.mode == Mode.PREVIEW else None
+        return arrivals.Arrival(self.mode, self.source, self.recruiter_id, self.submission_id, arm)
+
+    @property
+    def resume_path(self) -> str:
+        """A secret. The token is in the query, since errors are logged with their path."""
+        return f"{reverse('resume_study', args=[self.study.token])}?key={self.token}"
+
+    @property
+    def steps(self) -> list[pages.Step]:
+        return pages.working_steps(self.study.design, self.arm, self.plan)
+
+    @property
+    def step(self) -> pages.Step | None:
+        """The one page that they may answer now."""
+        if self.withdrawn_at or self.erased_at:
+            return None
+        if self.progress == Progress.CONSENTED:
+            return pages.opening_step(self.study.design, self.position)
+        if self.progress == Progress.WORKING:
+            return self.steps[self.position - self.opening_pages]
+        return None
+
+    def is_late(self, now: datetime) -> bool:
+        """Their place may have gone to someone else."""
+        return now >= self.deadline or self.released_at is not None
+
 
 class Page(models.TextChoices):
     """Each remark gives the shape of an answer's `value`."""
 
-    SCREENING = "screening"  # {"answers": [an option's text, for each question]}
-    COMPREHENSION = "comprehension"  # the same, once for each try
-    INSTRUCTIONS = "instructions"  # {}
+    SCREENING = pages.SCREENING  # {"answers": [an option's text, for each question]}
+    COMPREHENSION = pages.COMPREHENSION  # the same, once for each try
+    INSTRUCTIONS = pages.INSTRUCTIONS  # {}
     # Utility: {"label": text, "used": [positions among the arm's hypotheses]}, with no "used" in
     # the control arm. Likert: {"ratings": [1 to 5, for each dimension]}. Novelty: {"novel": bool}.
-    ITEM = "item"
-    CHECK = "check"  # as for an item
-    HELPFULNESS = "helpfulness"  # {"helpfulness": 1 to 5, "comment": text}
-    SURVEY = "survey"  # {"answers": [an option's text, free text, or "", for each question]}
+    ITEM = pages.ITEM
+    CHECK = pages.CHECK  # as for an item
+    HELPFULNESS = pages.HELPFULNESS  # {"helpfulness": 1 to 5, "comment": text}
+    SURVEY = pages.SURVEY  # {"answers": [an option's text, free text, or "", for each question]}
 
 
 class Answer(models.Model):

@@ -1,0 +1,117 @@
+"""Letting people in: who is known, who is turned away, consent, and giving a place."""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from random import Random
+
+from django.db import transaction
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from hypoweb.errors import HypowebError
+from studies.method import assignment
+from studies.method.arrivals import Arrival
+from studies.method.design import Novelty
+from studies.models.participants import Mode, Participant, Progress, Source
+from studies.models.studies import State, Study, new_token
+
+FULL, BARRED, BEGUN, NO_ID = "full", "barred", "begun", "no_id"
+
+
+class TurnedAway(HypowebError):
+    """`reason` is one of the names above, or the state of a study that is not open."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"This study cannot be joined: {reason}.")
+        self.reason = reason
+
+
+def recognise(study: Study, who: Arrival, tokens: Collection[str]) -> Participant | None:
+    """The participant whom a visitor has proved to be, by a token or by both Prolific ids."""
+    people = study.participants.filter(mode=who.mode)
+    proof = Q(token__in=tokens)
+    if who.submission_id:
+        proof |= Q(submission_id=who.submission_id)
+    # With no id in the link, whoever used this browser last goes on, however they first came.
+    if who.source != Source.OPEN:
+        people = people.filter(source=who.source, recruiter_id=who.recruiter_id)
+    if who.mode == Mode.TEST:
+        people = people.filter(submission_id=who.submission_id)
+    return people.filter(proof).last()
+
+
+def check_door(study: Study, who: Arrival, tokens: Collection[str]) -> None:
+    """Raise unless someone who was not recognised may consent now."""
+    if who.mode == Mode.PREVIEW:
+        return
+    same_person = Q(token__in=tokens)
+    if who.recruiter_id:
+        same_person = Q(source=who.source, recruiter_id=who.recruiter_id)
+    before = Participant.objects.live().filter(same_person)
+    if who.mode == Mode.LIVE and before.filter(study=study).exists():
+        raise TurnedAway(BEGUN)
+    if study.state != State.OPEN:
+        raise TurnedAway(study.state)
+    if who.mode == Mode.TEST:
+        return
+    if who.source == Source.OPEN and not study.design.recruitment.open_link:
+        raise TurnedAway(NO_ID)
+    if before.filter(study__related=study).exclude(progress=Progress.NO_PLACE).exists():
+        raise TurnedAway(BARRED)
+    if not _vacancy(study, timezone.now())[0]:
+        raise TurnedAway(FULL)
+
+
+@transaction.atomic
+def consent(study: Study, who: Arrival, *, ticket: str, tokens: Collection[str]) -> Participant:
+    """Make the participant, once. The form's `ticket` becomes their token, so a repeat is known."""
+    study = lock(study)
+    if who.mode != Mode.PREVIEW and (known := recognise(study, who, [ticket, *tokens])):
+        return known
+    check_door(study, who, tokens)
+    design, now = study.design, timezone.now()
+    participant = Participant(
+        study=study,
+        token=new_token() if Participant.objects.filter(token=ticket).exists() else ticket,
+        revision=study.revision,
+        consented_at=now,
+        deadline=now + timedelta(minutes=design.rules.time_limit_minutes),
+        **vars(who),
+    )
+    if not design.screening and not design.comprehension:
+        give_place(participant, now)
+    participant.save()
+    return participant
+
+
+def lock(study: Study) -> Study:
+    """Places are counted and given under this lock, so simultaneous arrivals stay balanced."""
+    return Study.objects.select_for_update().get(pk=study.pk)
+
+
+def give_place(participant: Participant, now: datetime) -> None:
+    """Set their arm and plan, or that no place is left. The caller holds `lock`, and saves."""
+    study = participant.study
+    if participant.mode == Mode.LIVE:
+        arms, votes = _vacancy(study, now)
+    else:
+        arms, votes = list(range(len(study.design.arm_names))), Counter()
+    if not arms:
+        participant.progress = Progress.NO_PLACE
+        return
+    rng = Random(f"{study.seed} {participant.pseudonym}")
+    participant.plan = assignment.draw_plan(study.design, votes, rng)
+    if participant.arm is None:
+        participant.arm = rng.choice(arms)
+    participant.progress, participant.opening_pages = Progress.WORKING, participant.position
+
+
+def _vacancy(study: Study, now: datetime) -> tuple[list[int], Counter[int]]:
+    """The arms that a newcomer may join, and in a novelty study the votes that pairs have."""
+    design, holders = study.design, Participant.objects.filter(study=study).holding_a_place(now)
+    if isinstance(design, Novelty):
+        votes = assignment.votes_in(holders.values_list("plan", flat=True))
+        return [0] if assignment.lacks_votes(design, votes) else [], votes
+    held = dict(holders.order_by().values_list("arm").annotate(Count("pk")))
+    return assignment.open_arms(held, arms=len(design.arm_names), places=study.places), Counter()

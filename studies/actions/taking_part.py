@@ -1,0 +1,78 @@
+"""Storing answers, finishing and withdrawing."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from studies.actions import admitting
+from studies.method import exclusions, pages
+from studies.method.sheets import Reply
+from studies.models.participants import Answer, Page, Participant, Progress
+
+
+def answer(participant: Participant, step: pages.Step, reply: Reply) -> bool:
+    """Store the reply to their current page and move them on, unless another request just has.
+
+    `participant` is left as it was, so that after a failure the same page can be shown again.
+    """
+    opening, position = participant.progress == Progress.CONSENTED, participant.position
+    with transaction.atomic():
+        study = admitting.lock(participant.study) if opening else participant.study
+        now = timezone.now()
+        row = Participant.objects.filter(pk=participant.pk)
+        # This update takes the row's lock, and of two requests for one page it lets one through.
+        here = row.filter(position=position, withdrawn_at=None, erased_at=None)
+        if not here.update(position=position + 1, answered_at=now):
+            return False
+        Answer.objects.create(
+            participant=participant,
+            position=position,
+            page=step.page,
+            number=step.number if step.page in (Page.ITEM, Page.CHECK) else None,
+            value=reply.value,
+            correct=reply.correct,
+            at=now,
+            seconds=(now - (participant.answered_at or participant.consented_at)).total_seconds(),
+        )
+        if opening or step == participant.steps[-1]:
+            moved = row.get()
+            moved.study = study
+            if opening:
+                _judge_opening(moved, step, passed=bool(reply.correct), now=now)
+            else:
+                _finish(moved, now)
+            moved.save()
+    return True
+
+
+def _judge_opening(
+    participant: Participant, step: pages.Step, *, passed: bool, now: datetime
+) -> None:
+    design = participant.study.design
+    if passed:
+        if step.page == Page.COMPREHENSION or not design.comprehension:
+            admitting.give_place(participant, now)
+    elif step.page == Page.SCREENING:
+        participant.progress = Progress.SCREENED_OUT
+    elif not pages.tries_left(design, participant.position):
+        participant.progress = Progress.NOT_UNDERSTOOD
+
+
+def _finish(participant: Participant, now: datetime) -> None:
+    marks = list(participant.answers.values_list("page", "correct"))
+    participant.progress, participant.finished_at = Progress.FINISHED, now
+    participant.correct = marks.count((Page.ITEM, True))
+    participant.failed_checks = marks.count((Page.CHECK, False))
+    participant.fault = exclusions.fault(
+        participant.study.design.rules,
+        late=participant.is_late(now),
+        seconds=(now - participant.consented_at).total_seconds(),
+        failed_checks=participant.failed_checks,
+    )
+
+
+def withdraw(participant: Participant) -> None:
+    """Their answers leave every analysis and export. Pay that they have earned stays due."""
+    row = Participant.objects.filter(pk=participant.pk, withdrawn_at=None)
+    row.update(withdrawn_at=timezone.now())

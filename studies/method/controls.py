@@ -1,0 +1,55 @@
+"""The questions on a participant's page, and reading what was sent for them.
+
+Django's forms would do, but drawing their widgets takes longer than all the rest of an answer.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+ONE, ANY, TEXT = "radio", "checkbox", "text"
+MAX_CHARACTERS = 5000
+
+
+@dataclass(frozen=True)
+class Control:
+    name: str
+    text: str
+    options: Sequence[str] = ()
+    kind: str = ONE
+    required: bool = False
+    hint: str = ""
+    most_characters = MAX_CHARACTERS
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a control holds. Options are sent by position, which says nothing of what is right."""
+
+    control: Control
+    chosen: Sequence[int] = ()
+    text: str = ""
+    problem: str = ""
+
+    @property
+    def words(self) -> str:
+        return self.control.options[self.chosen[0]] if self.chosen else self.text
+
+    @property
+    def options(self) -> list[tuple[str, str, bool]]:
+        """The value to send, the wording, and whether it is chosen."""
+        return [(str(n), text, n in self.chosen) for n, text in enumerate(self.control.options)]
+
+
+def read(control: Control, sent: Mapping[str, Sequence[str]]) -> Entry:
+    values = sent.get(control.name, ())
+    if control.kind == TEXT:
+        # Browsers count a line break as one character but send two. PostgreSQL refuses NUL.
+        text = "".join(values).replace("\r\n", "\n").replace("\0", "").strip()
+        problem = f"Shorten this from {len(text):,} characters to {MAX_CHARACTERS:,}."
+        return Entry(control, text=text, problem=problem if len(text) > MAX_CHARACTERS else "")
+    chosen = [n for n in range(len(control.options)) if str(n) in values]
+    if len(chosen) < len(set(values)):
+        return Entry(control, chosen, problem="Choose from the answers shown.")
+    if control.kind == ONE and (len(chosen) > 1 or (control.required and not chosen)):
+        return Entry(control, problem="Choose one answer.")
+    return Entry(control, chosen)

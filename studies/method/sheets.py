@@ -1,0 +1,135 @@
+"""What each page shows and asks, and what its answer means.
+
+A sheet holds only what the participant may see, so no template can give away a label, a method
+or an arm.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from studies.method import checks, pages
+from studies.method.controls import ANY, ONE, TEXT, Control, Entry
+from studies.method.design import HELPFULNESS, Design, Likert, Novelty, Question, Utility
+
+NOVELTY_QUESTION = "Does the second hypothesis add meaningful information that the first lacks?"
+YES_OR_NO = ("Yes", "No")
+
+Passage = tuple[str, str]  # a heading and its text
+
+
+@dataclass(frozen=True)
+class Sheet:
+    heading: str
+    controls: Sequence[Control] = ()
+    passages: Sequence[Passage] = ()
+    folded: Sequence[Passage] = ()  # read before, and kept within reach
+    hypotheses: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Reply:
+    value: dict[str, Any]
+    correct: bool | None = None
+
+
+def sheet_for(design: Design, arm: int | None, step: pages.Step) -> Sheet:
+    hypotheses = pages.hypotheses_for(design, arm)
+    briefing = [("Instructions", design.instructions)]
+    if isinstance(design, Likert):
+        briefing.append(("Background", design.background))
+    match step.page:
+        case pages.SCREENING:
+            return Sheet("About you", _asking(design.screening, required=True))
+        case pages.COMPREHENSION:
+            controls = _asking(design.comprehension, required=True)
+            return Sheet("Check your understanding", controls, briefing)
+        case pages.INSTRUCTIONS:
+            return Sheet("Before you begin", passages=briefing, hypotheses=hypotheses)
+        case pages.HELPFULNESS:
+            question = "How helpful were the hypotheses, overall?"
+            controls = [
+                Control("helpfulness", question, HELPFULNESS, required=True),
+                Control("comment", "What did you think of them?", kind=TEXT, hint="Optional."),
+            ]
+            return Sheet("The hypotheses", controls, hypotheses=hypotheses)
+        case pages.SURVEY:
+            return Sheet("Last questions", _asking(design.survey, required=False))
+    # A check is an item with other words, so that nothing else can tell the two apart.
+    sheet = _item(design, hypotheses, 0 if step.page == pages.CHECK else step.number)
+    if step.page == pages.CHECK:
+        judged = [control for control in sheet.controls if control.required]
+        option = checks.option_asked(step.number, judged[0].options)
+        words = str(option + 1) if isinstance(design, Likert) else judged[0].options[option]
+        text = checks.instruction(words, questions=len(judged))
+        sheet = replace(sheet, passages=[(heading, text) for heading, _ in sheet.passages])
+    return replace(sheet, folded=briefing)
+
+
+def _asking(questions: Sequence[Question], *, required: bool) -> list[Control]:
+    hint = "" if required else "Optional."
+    return [
+        Control(f"answer-{n}", q.text, q.options, ONE if q.options else TEXT, required, hint)
+        for n, q in enumerate(questions)
+    ]
+
+
+def _item(design: Design, hypotheses: Sequence[str], number: int) -> Sheet:
+    if isinstance(design, Utility):
+        controls = [Control("label", design.question, design.labels, required=True)]
+        if hypotheses:
+            names = [f"Hypothesis {n + 1}" for n in range(len(hypotheses))]
+            hint = "Tick each one that you used. If you used none, tick none."
+            controls.append(Control("used", "Which hypotheses did you use?", names, ANY, hint=hint))
+        texts = list(zip(design.columns, design.items[number].texts, strict=True))
+        return Sheet("Read and decide", controls, texts, hypotheses=hypotheses)
+    if isinstance(design, Likert):
+        controls = [
+            Control(f"rating-{n}", dimension.name, _numbered(dimension.levels), required=True)
+            for n, dimension in enumerate(design.dimensions)
+        ]
+        return Sheet("Read and rate", controls, [("Hypothesis", design.hypotheses[number].text)])
+    assert isinstance(design, Novelty)
+    pair = design.pairs[number]
+    texts = [("First hypothesis", pair.first), ("Second hypothesis", pair.second)]
+    controls = [Control("novel", NOVELTY_QUESTION, YES_OR_NO, required=True)]
+    return Sheet("Read and compare", controls, texts)
+
+
+def _numbered(levels: Sequence[str]) -> list[str]:
+    return [f"{rating} – {level}" for rating, level in enumerate(levels, start=1)]
+
+
+def reply_to(design: Design, step: pages.Step, entries: Sequence[Entry]) -> Reply:
+    """The answer to store, from entries that have no problems."""
+    words = [entry.words for entry in entries]
+    match step.page:
+        case pages.SCREENING | pages.COMPREHENSION:
+            questions = design.screening if step.page == pages.SCREENING else design.comprehension
+            given = zip(questions, words, strict=True)
+            return Reply(
+                {"answers": words}, all(not q.accepted or w in q.accepted for q, w in given)
+            )
+        case pages.INSTRUCTIONS:
+            return Reply({})
+        case pages.HELPFULNESS:
+            return Reply({"helpfulness": entries[0].chosen[0] + 1, "comment": words[1]})
+        case pages.SURVEY:
+            return Reply({"answers": words})
+    value = _judgement(design, entries)
+    if step.page == pages.CHECK:
+        judged = [entry for entry in entries if entry.control.required]
+        asked = checks.option_asked(step.number, judged[0].control.options)
+        return Reply(value, all(entry.chosen[0] == asked for entry in judged))
+    if isinstance(design, Utility):
+        return Reply(value, value["label"] == design.items[step.number].label)
+    return Reply(value)
+
+
+def _judgement(design: Design, entries: Sequence[Entry]) -> dict[str, Any]:
+    if isinstance(design, Utility):
+        label, *aid = entries
+        return {"label": label.words} | ({"used": aid[0].chosen} if aid else {})
+    if isinstance(design, Likert):
+        return {"ratings": [entry.chosen[0] + 1 for entry in entries]}
+    return {"novel": entries[0].words == YES_OR_NO[0]}

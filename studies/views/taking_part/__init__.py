@@ -1,0 +1,1 @@
+"""The participants' pages. They need no account, session or JavaScript."""

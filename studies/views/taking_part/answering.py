@@ -1,0 +1,106 @@
+"""The one address that shows a participant's current page and takes their answer to it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from studies.actions import taking_part
+from studies.method import controls, pages
+from studies.method.controls import Entry
+from studies.method.sheets import Sheet, reply_to, sheet_for
+from studies.models.participants import Mode, Page, Participant, Progress
+from studies.views.taking_part import browsers
+from studies.views.taking_part.frame import find_participant, for_participants, note_failure, show
+from studies.views.taking_part.leaving import last_page
+
+DROPPED = "dropped"
+
+
+@for_participants
+def take_part(request: HttpRequest, token: str, seat: str) -> HttpResponse:
+    participant = find_participant(token, browsers.token_at(request, seat))
+    if request.method == "POST":
+        return _take_answer(request, participant)
+    if (step := participant.step) is None:
+        return last_page(participant, **_about(request, participant))
+    sheet = sheet_for(participant.study.design, participant.arm, step)
+    return _ask(request, participant, sheet, [Entry(control) for control in sheet.controls])
+
+
+def _take_answer(request: HttpRequest, participant: Participant) -> HttpResponse:
+    design, step = participant.study.design, participant.step
+    if not constant_time_compare(request.POST.get("key", ""), browsers.form_key(participant)):
+        return HttpResponseRedirect(f"{request.path}?{DROPPED}")
+    if step and request.POST.get("page") == str(participant.position):
+        sheet = sheet_for(design, participant.arm, step)
+        entries = _read(request, sheet)
+        if any(entry.problem for entry in entries):
+            return _ask(request, participant, sheet, entries, refused=True)
+        try:
+            if taking_part.answer(participant, step, reply_to(design, step, entries)):
+                return HttpResponseRedirect(request.path)
+        except DatabaseError as error:
+            note_failure(error)
+            return _ask(request, participant, sheet, entries, status=503, unsaved=True)
+    repeated = _is_stored(request, participant)
+    return HttpResponseRedirect(request.path if repeated else f"{request.path}?{DROPPED}")
+
+
+def _read(request: HttpRequest, sheet: Sheet) -> list[Entry]:
+    sent = dict(request.POST.lists())
+    return [controls.read(control, sent) for control in sheet.controls]
+
+
+def _is_stored(request: HttpRequest, participant: Participant) -> bool:
+    """Whether a form for an earlier page says just what was stored for that page."""
+    design, named = participant.study.design, request.POST.get("page", "")
+    if not (named.isascii() and named.isdigit() and len(named) < 9):
+        return False
+    if (stored := participant.answers.filter(position=int(named)).first()) is None:
+        return False
+    step = pages.Step(stored.page, stored.number or 0)
+    entries = _read(request, sheet_for(design, participant.arm, step))
+    sound = not any(entry.problem for entry in entries)
+    return sound and reply_to(design, step, entries).value == stored.value
+
+
+def _ask(
+    request: HttpRequest,
+    participant: Participant,
+    sheet: Sheet,
+    entries: Sequence[Entry],
+    **context: Any,
+) -> HttpResponse:
+    design, position = participant.study.design, participant.position
+    if participant.progress == Progress.WORKING:
+        done, steps = position - participant.opening_pages, participant.steps
+        context |= {"place": str(done + 1), "pages": str(len(steps))}
+        context |= {"first": done == 0, "last": done + 1 == len(steps)}
+    elif pages.opening_step(design, position).page == Page.COMPREHENSION:
+        tries = pages.tries_left(design, position)
+        context |= {"tries": tries, "retrying": tries < design.rules.comprehension_tries}
+    return show(
+        "page",
+        sheet=sheet,
+        entries=entries,
+        page=str(position),
+        key=browsers.form_key(participant),
+        late=participant.is_late(timezone.now()),
+        **_about(request, participant),
+        **context,
+    )
+
+
+def _about(request: HttpRequest, participant: Participant) -> dict[str, Any]:
+    previewing = participant.mode == Mode.PREVIEW
+    return {
+        "design": participant.study.design,
+        "who": participant.arrival,
+        "here": request.path,
+        "resume": "" if previewing else request.build_absolute_uri(participant.resume_path),
+        "dropped": DROPPED in request.GET and request.method != "POST",
+    }

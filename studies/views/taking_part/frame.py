@@ -1,0 +1,79 @@
+"""What all of a participant's views share."""
+
+import logging
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
+
+from studies.actions.admitting import TurnedAway
+from studies.models.participants import Mode, Participant
+from studies.models.studies import Study
+from studies.views.taking_part import refusals
+
+logger = logging.getLogger(__name__)
+
+View = Callable[..., HttpResponse]
+
+
+def show(name: str, *, status: int = 200, **context: Any) -> HttpResponse:
+    # With no request, no context processor looks for a session or a user.
+    page = render_to_string(f"studies/taking_part/{name}.html", context)
+    return HttpResponse(page, status=status)
+
+
+def turn_away(refusal: TurnedAway, **context: Any) -> HttpResponse:
+    heading, advice = refusals.WORDING[refusal.reason]
+    give_back = refusal.reason in refusals.FINAL
+    return show("turned_away", heading=heading, advice=advice, give_back=give_back, **context)
+
+
+def for_participants(view: View) -> View:
+    @login_not_required
+    @csrf_exempt  # See `browsers.form_key`. A consent acts for nobody who exists yet.
+    @require_http_methods(["GET", "HEAD", "POST"])
+    @wraps(view)
+    def framed(request: HttpRequest, **names: str) -> HttpResponse:
+        try:
+            response = view(request, **names)
+        except TurnedAway as refusal:
+            response = turn_away(refusal, status=404)
+        except DatabaseError as error:
+            note_failure(error)
+            response = show("trouble", status=503, sent=list(request.POST.lists()))
+        response["Cache-Control"] = "no-store"
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return framed
+
+
+def note_failure(error: DatabaseError) -> None:
+    # Further lines can quote a row.
+    logger.error("A participant's page failed: %s", str(error).partition("\n")[0])
+
+
+def find_study(token: str) -> Study:
+    try:
+        return Study.objects.get(token=token)
+    except Study.DoesNotExist:
+        raise TurnedAway(refusals.UNKNOWN_STUDY) from None
+
+
+def find_participant(study_token: str, token: str) -> Participant:
+    people = Participant.objects.select_related("study")
+    try:
+        participant = people.defer("study__written", "study__preregistration").get(token=token)
+    except Participant.DoesNotExist:
+        raise TurnedAway(refusals.UNKNOWN_PERSON) from None
+    if participant.study.token != study_token:
+        raise TurnedAway(refusals.UNKNOWN_PERSON)
+    if participant.mode == Mode.PREVIEW and participant.revision != participant.study.revision:
+        raise TurnedAway(refusals.OLD_PREVIEW)
+    return participant
