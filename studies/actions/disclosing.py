@@ -1,0 +1,29 @@
+"""The only ways to a study's outcomes and ids. Each is recorded before anything is read."""
+
+from hypoweb.errors import InputError
+from hypoweb.projects.models import User
+from studies.models import Study
+from studies.models.studies import State
+from studies.results import exports, outcomes
+from studies.results.departures import EXPORTED_IDS, LOOKED
+
+
+def look(study: Study, *, by: User) -> outcomes.Outcomes:
+    _record_if_early(study, "Saw the results.", by)
+    return outcomes.outcomes(study)
+
+
+def export(study: Study, file: str, *, ids: bool = False, by: User) -> bytes:
+    if file not in exports.files(study):
+        raise InputError(f"Choose one of these files: {', '.join(exports.files(study))}.")
+    if ids and file not in exports.WITH_IDS:
+        raise InputError(f"Recruiters’ ids are only in {' and '.join(exports.WITH_IDS)}.")
+    _record_if_early(study, f"Exported {file}.", by)
+    if ids:
+        study.record(EXPORTED_IDS, by=by, detail=f"In {file}.")
+    return exports.write(study, file, ids=ids)
+
+
+def _record_if_early(study: Study, detail: str, by: User) -> None:
+    if study.state not in (State.DRAFT, State.CLOSED):
+        study.record(LOOKED, by=by, detail=detail)

@@ -1,0 +1,72 @@
+"""`hypoweb study analyse`: the utility analysis of answers that any tool collected."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from hypoweb.cli import one_line
+from hypoweb.commands import read_file
+from hypoweb.tabular import MAX_BYTES, read_table
+from hypoweb.templatetags.figures import interval, percent
+from studies.method.analysis import accuracy
+from studies.method.analysis.responses import Columns, read_responses
+from studies.results import sentences
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("responses", type=Path, metavar="RESPONSES", help="a table with a row for each answer")
+    add("--participant", required=True, metavar="COL", help="the column of participants' ids")
+    add("--arm", required=True, metavar="COL", help="the column of arms")
+    add("--correct", required=True, metavar="COL", help="1 or 0, true or false, yes or no")
+    add("--control", required=True, metavar="VALUE", help="the arm to compare the others with")
+    add("--item", default="", metavar="COL", help="the column of items, for the by-item test")
+    add("--include", default="", metavar="COL", help="use only the rows where this is true")
+    add("--sheet", default="", metavar="NAME", help="which sheet of a workbook")
+
+
+def compute(options: argparse.Namespace) -> dict[str, Any]:
+    columns = Columns(
+        options.participant, options.arm, options.correct, options.item, options.include
+    )
+    path = options.responses
+    table = read_table(
+        read_file(path, MAX_BYTES), path.name, sheet=options.sheet, expect=columns.given
+    )
+    responses = read_responses(table, columns, options.control)
+    warnings = [*table.notes, *responses.warnings]
+    for warning in warnings:
+        print(one_line(f"Warning: {path.name}: {warning}"), file=sys.stderr)
+
+    analysis = accuracy.analyse(responses.groups)
+    findings = sentences.on_accuracy(analysis)
+    comparisons = [asdict(comparison) for comparison in analysis.comparisons]
+    if columns.item:
+        findings += sentences.on_items(analysis)
+    else:
+        comparisons = [each | {"by_item": None, "items": None} for each in comparisons]
+    first = analysis.comparisons[0]
+    return {
+        "arms": [asdict(arm) for arm in analysis.arms],
+        "compared": first.arm,
+        "difference": first.welch.difference,
+        "ci": first.welch.ci,
+        "p": first.welch.p_holm,
+        "cannot": first.welch.cannot,
+        "comparisons": comparisons,
+        "findings": findings,
+        "unanswered": responses.unanswered,
+    }
+
+
+def summarise(result: dict[str, Any]) -> Iterator[str]:
+    yield from result["findings"]
+    yield ""
+    yield f"{'People':>7} {'Answers':>8} {'Accuracy':>9}  {'95% CI':<16} Arm"
+    for arm in result["arms"]:
+        ci = interval(arm["ci"]) if arm["ci"] else "–"
+        figures = f"{arm['n']:>7,} {arm['answers']:>8,} {percent(arm['accuracy']):>9}"
+        yield f"{figures}  {ci:<16} {arm['name']}"

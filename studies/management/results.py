@@ -1,0 +1,115 @@
+"""`hypoweb study results`: a study's counts, and its outcomes once they may be seen."""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from hypoweb.commands import whole_number
+from hypoweb.errors import InputError
+from hypoweb.projects.actions import first_administrator
+from hypoweb.projects.models import User
+from studies.actions import disclosing
+from studies.method.analysis import accuracy
+from studies.models import Study
+from studies.models.studies import State
+from studies.results import exports, sentences
+from studies.results.departures import departures
+from studies.results.flow import count_answers, flow
+from studies.results.outcomes import Outcomes
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("id", type=whole_number(1, 2**31), metavar="ID", help="as `study create` printed it")
+    add("--outcomes", action="store_true", help="see them before the study closes; recorded")
+    add("--export", type=Path, metavar="FILE", help="write the data, as .xlsx or .csv")
+    add("--table", default="responses", metavar="NAME", help="which table a .csv export holds")
+    add("--with-ids", action="store_true", help="put recruiters' ids in the export; recorded")
+
+
+def compute(options: argparse.Namespace) -> dict[str, Any]:
+    user = first_administrator()
+    study = Study.objects.filter(pk=options.id, project__in=user.projects.all()).first()
+    if study is None:
+        raise InputError(
+            f"There is no study {options.id}. Give the id that `study create` printed."
+        )
+    shown = options.outcomes or study.state == State.CLOSED
+    if options.with_ids and not options.export:
+        raise InputError("--with-ids goes with --export FILE.")
+    if options.export:
+        if not shown:
+            raise InputError("An export shows outcomes. Close the study first, or add --outcomes.")
+        _export(study, options, user)
+    # An export is a look of its own, and one command should not be recorded as two.
+    early_export = options.export and study.state != State.CLOSED
+    outcomes = disclosing.look(study, by=user) if shown and not early_export else None
+    counts = flow(study)
+    return {
+        "id": study.pk,
+        "kind": study.kind,
+        "state": study.state,
+        "started": counts.started.total,
+        "completed": counts.completed.total,
+        "answers": count_answers(study),
+        "usable": counts.usable.total,
+        "arm_names": counts.arm_names,
+        "flow": [asdict(line) for line in counts.lines],
+        "test_entries": counts.tests,
+        "departures": departures(study, counts),
+        "findings": _findings(outcomes) if outcomes else [],
+        "outcomes": asdict(outcomes) if outcomes else None,
+        "exported": str(options.export) if options.export else None,
+    }
+
+
+def summarise(result: dict[str, Any]) -> Iterator[str]:
+    yield (
+        f"Study {result['id']} ({result['kind']}, {result['state']}): {result['started']:,} "
+        f"started, {result['completed']:,} completed, {result['answers']:,} answers"
+    )
+    for line in result["flow"]:
+        by_arm = zip(result["arm_names"], line["arms"], strict=True)
+        split = ", ".join(f"{name} {count:,}" for name, count in by_arm)
+        several = len(line["arms"]) > 1 and any(line["arms"])
+        yield f"{line['total']:>7,}  {line['label']}" + (f" ({split})" if several else "")
+    yield from result["findings"]
+    for departure in result["departures"]:
+        yield f"Departure from the preregistration: {departure}"
+    if result["exported"]:
+        yield f"Wrote {result['exported']}."
+    elif result["outcomes"] is None:
+        yield "Outcomes are hidden until the study closes. --outcomes shows them, and is recorded."
+
+
+def _findings(outcomes: Outcomes) -> list[str]:
+    findings = list(outcomes.main.findings)
+    if isinstance(outcomes.main.analysis, accuracy.Analysis):
+        findings += sentences.on_items(outcomes.main.analysis)
+    repeats = {
+        "With failed attention checks included": outcomes.with_failed_checks,
+        "Without the researchers’ exclusions": outcomes.as_preregistered,
+    }
+    for title, result in repeats.items():
+        if result and result != outcomes.main:
+            findings += [f"{title}: {finding}" for finding in result.findings]
+    for aid in outcomes.aids:
+        findings += [sentences.on_use(aid), sentences.on_helpfulness(aid)]
+    return findings
+
+
+def _export(study: Study, options: argparse.Namespace, user: User) -> None:
+    path = options.export
+    table = options.table.lower().removesuffix(".csv")
+    file = {".xlsx": exports.WORKBOOK, ".csv": f"{table}.csv"}.get(path.suffix.lower())
+    if file is None:
+        raise InputError("--export takes a file whose name ends in .xlsx or .csv.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}. Make it first.")
+    content = disclosing.export(study, file, ids=options.with_ids, by=user)
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error

@@ -1,0 +1,1 @@
+"""What the answers show. A figure that the data cannot give is None, and `cannot` says why."""

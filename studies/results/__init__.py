@@ -1,0 +1,1 @@
+"""A study's counts, outcomes and exports, read from the database for pages and commands."""

@@ -1,0 +1,27 @@
+"""Where a study has left its preregistration, which a report of it must say."""
+
+from studies.method.design import Novelty
+from studies.models import Study
+from studies.models.studies import State
+from studies.results.flow import Flow, Standing, with_standing
+from studies.results.sentences import counted
+
+EXCLUDED, REINSTATED, ERASED = "excluded", "reinstated", "erased"
+LOOKED, EXPORTED_IDS = "looked at outcomes", "exported ids"
+EVENTS = (EXCLUDED, REINSTATED, ERASED, LOOKED, EXPORTED_IDS)
+
+
+def departures(study: Study, flow: Flow) -> list[str]:
+    excluded = with_standing(study).exclude(excluded_for="")
+    excluded = excluded.exclude(standing__in=[Standing.TEST, Standing.WITHDRAWN, Standing.ERASED])
+    found = [
+        f"A researcher excluded {pseudonym}, outside the preregistered rules: {reason}"
+        for pseudonym, reason in excluded.values_list("pseudonym", "excluded_for")
+    ]
+    if looks := study.events.filter(what=LOOKED).count():
+        found.append(f"Outcomes were seen {counted(looks, 'time')} before the study closed.")
+    planned, usable = study.design.participants, flow.usable.total
+    if study.state == State.CLOSED and usable != planned and not isinstance(study.design, Novelty):
+        people = counted(usable, "person", "people")
+        found.append(f"The analysis has {people}, where {planned:,} were planned.")
+    return found

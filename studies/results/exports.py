@@ -1,0 +1,43 @@
+"""A study's files. Callers go through `actions.disclosing`, which records what must be."""
+
+from collections.abc import Callable
+from functools import partial
+
+from hypoweb.tabular import write_csv, write_xlsx
+from studies.method.design import LIKERT, NOVELTY, UTILITY
+from studies.models import Study
+from studies.results import design_sheets as own
+from studies.results.sheets import Roster, Sheet, participants, questions
+
+WORKBOOK, PARTICIPANTS, CODEBOOK = "workbook.xlsx", "participants", "codebook"
+WITH_IDS = (WORKBOOK, f"{PARTICIPANTS}.csv")  # the files that can hold recruiters' ids
+OWN_SHEETS: dict[str, dict[str, Callable[[Roster], Sheet]]] = {
+    UTILITY: {"responses": own.judgements, "items": own.items, "hypotheses": own.hypotheses_shown},
+    LIKERT: {"responses": own.ratings, "hypotheses": own.hypotheses_rated},
+    NOVELTY: {"responses": own.votes, "pairs": own.pairs},
+}
+
+
+def files(study: Study) -> list[str]:
+    return [WORKBOOK, *(f"{name}.csv" for name in [*_makers(study, ids=False), CODEBOOK])]
+
+
+def write(study: Study, file: str, *, ids: bool) -> bytes:
+    """`file` is one of `files(study)`. The workbook has all the others as its sheets."""
+    roster, makers = Roster(study), _makers(study, ids=ids)
+    wanted = file.removesuffix(".csv")
+    if wanted in makers:
+        sheet = makers[wanted](roster)
+        return write_csv(list(sheet.columns), sheet.rows)
+    sheets = {name: make(roster) for name, make in makers.items()}
+    meanings = [(name, *entry) for name, sheet in sheets.items() for entry in sheet.columns.items()]
+    codebook = ["table", "column", "meaning"], meanings
+    if wanted == CODEBOOK:
+        return write_csv(*codebook)
+    tables = {name: (list(sheet.columns), sheet.rows) for name, sheet in sheets.items()}
+    return write_xlsx({**tables, CODEBOOK: codebook})
+
+
+def _makers(study: Study, *, ids: bool) -> dict[str, Callable[[Roster], Sheet]]:
+    people = partial(participants, ids=ids)
+    return {PARTICIPANTS: people, **OWN_SHEETS[study.kind], "questions": questions}
