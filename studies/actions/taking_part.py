@@ -20,9 +20,10 @@ def answer(participant: Participant, step: pages.Step, reply: Reply) -> bool:
     with transaction.atomic():
         study = admitting.lock(participant.study) if opening else participant.study
         now = timezone.now()
-        row = Participant.objects.filter(pk=participant.pk)
         # This update takes the row's lock, and of two requests for one page it lets one through.
-        here = row.filter(position=position, withdrawn_at=None, erased_at=None)
+        here = Participant.objects.filter(
+            pk=participant.pk, position=position, withdrawn_at=None, erased_at=None
+        )
         if not here.update(position=position + 1, answered_at=now):
             return False
         Answer.objects.create(
@@ -36,7 +37,7 @@ def answer(participant: Participant, step: pages.Step, reply: Reply) -> bool:
             seconds=(now - (participant.answered_at or participant.consented_at)).total_seconds(),
         )
         if opening or step == participant.steps[-1]:
-            moved = row.get()
+            moved = Participant.objects.get(pk=participant.pk)
             moved.study = study
             if opening:
                 _judge_opening(moved, step, passed=bool(reply.correct), now=now)

@@ -59,6 +59,20 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
         at_work = Q(progress=Progress.WORKING, deadline__gt=now, released_at=None)
         return self.kept().filter(Q(progress=Progress.FINISHED, fault="") | at_work)
 
+    def with_token(self, token: str, *, study_token: str) -> "Participant | None":
+        """In plain SQL: it runs for every page, and composing it took 40% of an answer's time."""
+        found = Participant.objects.raw(
+            "SELECT p.*, s.revision AS latest FROM studies_participant p "
+            "JOIN studies_study s ON s.id = p.study_id WHERE p.token = %s AND s.token = %s",
+            [token, study_token],
+        )
+        for participant in found:
+            # All that its design needs. Other fields are fetched if they are asked for.
+            known = [participant.study_id, study_token, participant.__dict__.pop("latest")]
+            participant.study = Study.from_db(self.db, ["id", "token", "revision"], known)
+            return participant
+        return None
+
 
 class Participant(models.Model):
     """Made at consent. Progress, use in the analysis and pay are three separate matters."""

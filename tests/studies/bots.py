@@ -28,6 +28,7 @@ def new_browser(address=None):
     if address:
         # No certificates to load, which takes longer than a bot's whole visit.
         options = {"base_url": address, "verify": False}
+        options["limits"] = httpx2.Limits(keepalive_expiry=60)  # as long as a browser's
     else:
         from django.core.handlers.wsgi import WSGIHandler
 

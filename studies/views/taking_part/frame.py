@@ -67,12 +67,8 @@ def find_study(token: str) -> Study:
 
 
 def find_participant(study_token: str, token: str) -> Participant:
-    people = Participant.objects.select_related("study")
-    try:
-        participant = people.defer("study__written", "study__preregistration").get(token=token)
-    except Participant.DoesNotExist:
-        raise TurnedAway(refusals.UNKNOWN_PERSON) from None
-    if participant.study.token != study_token:
+    participant = Participant.objects.with_token(token, study_token=study_token)
+    if participant is None:
         raise TurnedAway(refusals.UNKNOWN_PERSON)
     if participant.mode == Mode.PREVIEW and participant.revision != participant.study.revision:
         raise TurnedAway(refusals.OLD_PREVIEW)
