@@ -37,6 +37,23 @@ class RunJournal:
         self._reporter.progress(title if update is None else f"Update {update}. {title}")
 
     def state(self, state: State) -> None:
+        """Of a method that goes through the rows one by one."""
+        if self._save(state) == state.step:
+            new = sum(hypothesis.round == state.round for hypothesis in state.bank)
+            event = f"Update {state.round}" if state.round else "First bank"
+            self.log(
+                f"{event}, at row {state.step}: {new} of {len(state.bank)} hypotheses are new."
+            )
+        text = f"Training: row {state.step:,} of {self._rows:,}"
+        self.progress(GENERATING, text, state.step / self._rows)
+
+    def cues(self, state: State) -> None:
+        self._save(state)
+        new = sum(cue.round == state.round for cue in state.bank)
+        self.log(f"Round {state.round + 1}: {new} of the {len(state.bank)} cues kept are new.")
+
+    def _save(self, state: State) -> int:
+        """Returns the row at which this round began."""
         first_step = self._first_steps.setdefault(state.round, state.step)
         fields = {
             "first_step": first_step,
@@ -47,14 +64,7 @@ class RunJournal:
             # This runs after every row, and update_or_create would read the bank back each time.
             if not self._run.rounds.filter(number=state.round).update(**fields):
                 self._run.rounds.create(number=state.round, **fields)
-        if state.step == first_step:
-            new = sum(hypothesis.round == state.round for hypothesis in state.bank)
-            event = f"Update {state.round}" if state.round else "First bank"
-            self.log(
-                f"{event}, at row {state.step}: {new} of {len(state.bank)} hypotheses are new."
-            )
-        text = f"Training: row {state.step:,} of {self._rows:,}"
-        self.progress(GENERATING, text, state.step / self._rows)
+        return first_step
 
     def drop_leftovers(self) -> None:
         """An earlier attempt may have gone further, if the endpoint's model has since changed."""

@@ -3,9 +3,9 @@
 from typing import Any
 
 from generation.datasets.recipe import SPLITS
-from generation.method.scores import wilson
 from generation.models import Run
 from hypoweb.projects.models import Project
+from hypoweb.statistics import wilson
 from hypoweb.tabular import write_csv
 
 FORMAT_VERSION = 1
@@ -117,10 +117,11 @@ def hypotheses_csv(run: Run) -> bytes:
             *(h["text"], h["accuracy"], *(h["accuracy_ci"] or (None, None))),
             *(h["correct"], h["seen"], h["unanswered"]),
             "; ".join(paper["title"] for paper in h["papers"]),
+            *(h["cue"], h["weight"]),
         ]
         for h in hypotheses(run.bank, run.dataset.project)
     )
-    columns = "hypothesis training_accuracy low high correct seen unanswered papers"
+    columns = "hypothesis training_accuracy low high correct seen unanswered papers cue weight"
     return write_csv(columns.split(), rows)
 
 

@@ -88,7 +88,7 @@ def _bank(
             examples,
             readings,
             design.settings,
-            journal.state,
+            journal.cues,
             lambda done: journal.progress(GENERATING, "Asking cues about the training rows", done),
         )
     return generating.generate(

@@ -6,8 +6,7 @@ from math import hypot
 
 from scipy.stats import fisher_exact
 
-from generation.method.paired import holm
-from generation.method.scores import Interval, wilson
+from hypoweb.statistics import Interval, holm, wilson
 
 ALPHA = 0.05
 HOLDS, REVERSED, UNSETTLED, UNTESTED = "holds", "reversed", "not established", "not testable"

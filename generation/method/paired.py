@@ -1,7 +1,7 @@
 """Is one method more accurate than another on the same rows?"""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,11 +42,3 @@ def difference(rows: Iterable[tuple[Hashable, int]]) -> Difference:
         return Difference(value, None, p)
     half = float(t.ppf(0.975, groups - 1) * (groups / (groups - 1) * spread) ** 0.5 / n)
     return Difference(value, (max(-1.0, value - half), min(1.0, value + half)), p)
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    adjusted, highest = [0.0] * len(p_values), 0.0
-    for rank, position in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[position]))
-        adjusted[position] = highest
-    return adjusted

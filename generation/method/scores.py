@@ -8,10 +8,9 @@ import numpy as np
 from scipy.sparse import dok_array
 from scipy.special import stdtrit  # Student's quantile, without the slow import of scipy.stats
 
-Z = 1.959963984540054
-DRAWS = 2000
+from hypoweb.statistics import Interval, wilson
 
-Interval = tuple[float, float]
+DRAWS = 2000
 
 
 @dataclass(frozen=True)
@@ -66,12 +65,6 @@ def score(
         majority_macro_f1=float(_macro_f1(always_majority, totals > 0)),
         confusion=confusion.tolist(),
     )
-
-
-def wilson(share: float, n: float) -> Interval:
-    centre = (share + Z**2 / (2 * n)) / (1 + Z**2 / n)
-    half = Z * (share * (1 - share) / n + Z**2 / (4 * n**2)) ** 0.5 / (1 + Z**2 / n)
-    return max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half))
 
 
 def clustered_wilson(clusters: list[list[bool]]) -> Interval:

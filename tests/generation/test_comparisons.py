@@ -12,9 +12,10 @@ from scipy.stats import binomtest, ttest_1samp
 from generation.actions import versions
 from generation.comparing import table
 from generation.method.instructions import Instructions
-from generation.method.paired import difference, holm
+from generation.method.paired import difference
 from generation.models import Comparison
 from hypoweb.jobs import runner
+from hypoweb.statistics import holm
 from tests.generation.conftest import finished_run
 from tests.generation.pages import submit
 from tests.model_server import completion
