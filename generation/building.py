@@ -4,18 +4,37 @@ import json
 from dataclasses import asdict
 
 from generation.actions import files
+from generation.datasets.labels import SPREADSHEET_ERROR
 from generation.datasets.recipe import Recipe
 from generation.method import counterparts
 from generation.models import Counterparts
-from hypoweb.errors import HypowebError
+from hypoweb.errors import HypowebError, InputError
 from hypoweb.jobs.reporter import Reporter
 from hypoweb.llm.gateway import Gateway
 from hypoweb.llm.prompts import Sampling
 from hypoweb.llm.protocol import Request
+from hypoweb.tabular import Table
 
 QUESTION = "What shows that a text was written by an AI rather than by a human?"
 TEMPERATURE = 1.0  # as people use such models; greedy text would be too easy to spot
 FEWEST_MAX_TOKENS = 4000
+
+
+def complete_pairs(table: Table, prompt_column: str, text_column: str) -> list[list[object]]:
+    """Each is a row's number, its prompt and its human text."""
+    if table.find(prompt_column) == table.find(text_column):
+        raise InputError("The prompts and the human texts need a column each.")
+    cells = zip(
+        table.row_numbers, table.column(prompt_column), table.column(text_column), strict=True
+    )
+    pairs: list[list[object]] = [
+        [row, *texts]
+        for row, *texts in cells
+        if all(text and not SPREADSHEET_ERROR.fullmatch(text) for text in texts)
+    ]
+    if not pairs:
+        raise InputError("No row has both a prompt and a text. Check the columns.")
+    return pairs
 
 
 def requests(build: Counterparts) -> list[Request]:

@@ -8,6 +8,7 @@ from generation.datasets.recipe import OOD, TEST
 from generation.method import paired
 from generation.method.catalogue import FEW_SHOT, METHODS
 from generation.models import Comparison, Example, Prediction, Run
+from hypoweb.statistics import holm
 
 # Past this share, a difference would be about failed calls, not about methods.
 MOST_UNANSWERED = 0.1
@@ -137,5 +138,5 @@ def _test_against_few_shot(comparison: Comparison, lines: list[Line], split: str
         if same_seeds and fresh and cell.mostly_answered and theirs.mostly_answered:
             cell.difference = paired.difference(changes(line, baseline))
             tested.append((cell, cell.difference.p))
-    for (cell, _), adjusted in zip(tested, paired.holm([p for _, p in tested]), strict=True):
+    for (cell, _), adjusted in zip(tested, holm([p for _, p in tested]), strict=True):
         cell.p_holm = adjusted

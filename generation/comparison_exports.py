@@ -1,7 +1,6 @@
 """A comparison's table as CSV and LaTeX."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from generation.comparing import Cell, Line
 from generation.datasets.recipe import SPLITS
@@ -21,20 +20,22 @@ ESCAPES = {character: "\\" + character for character in "&%$#_{}"} | {
 }
 
 
-def as_csv(lines: list[Line]) -> bytes:
-    def rows() -> Iterator[list[object]]:
-        for line in lines:
-            for split, cell in line.cells.items():
-                figures: list[object] = []
-                if cell:
-                    figures = [cell.accuracy, cell.accuracy_sd, cell.macro_f1, cell.unanswered]
-                    figures.append(cell.seen_in_training)
-                if cell and (found := cell.difference):
-                    figures += [found.value, *(found.ci or (None, None)), found.p, cell.p_holm]
-                row = [line.model, line.method, line.variant, split, len(line.finished), *figures]
-                yield row + [None] * (len(COLUMNS) - len(row))
+def as_records(lines: list[Line]) -> list[dict[str, object]]:
+    records = []
+    for line in lines:
+        for split, cell in line.cells.items():
+            row: list[object] = [line.model, line.method, line.variant, split, len(line.finished)]
+            if cell:
+                row += [cell.accuracy, cell.accuracy_sd, cell.macro_f1]
+                row += [cell.unanswered, cell.seen_in_training]
+            if cell and (found := cell.difference):
+                row += [found.value, *(found.ci or (None, None)), found.p, cell.p_holm]
+            records.append(dict(zip_longest(COLUMNS, row)))
+    return records
 
-    return write_csv(COLUMNS, rows())
+
+def as_csv(lines: list[Line]) -> bytes:
+    return write_csv(COLUMNS, (list(record.values()) for record in as_records(lines)))
 
 
 def as_latex(lines: list[Line]) -> bytes:

@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from generation.datasets.recipe import VALIDATION
-from generation.method.catalogue import ABLATION, HYPOGENIC, METHODS, Method
+from generation.method.catalogue import ABLATION, FEW_SHOT, GIVEN, HYPOGENIC, METHODS, TFIDF, Method
 from generation.method.settings import Settings
 from generation.method.task import Task
 from generation.models import Bank, Dataset, EditedSummary, PromptSet, Run
 from hypoweb.errors import InputError
 from hypoweb.llm.models import Endpoint
 from hypoweb.papers.models import Paper
+
+MAX_RUNS = 300
+PAPER_SEEDS = (11376, 8271, 39660, 543, 3)  # appendix B.6
+COMPARABLE = [name for name in METHODS if name not in (GIVEN, ABLATION)]
+USUALLY_COMPARED = (TFIDF, "zero-shot", HYPOGENIC)
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,46 @@ def compose(
         given if method.takes_bank else None,
         prompt_set if method.generates or method.takes_bank else None,
     )
+
+
+def grid(
+    dataset: Dataset,
+    settings: Settings,
+    *,
+    methods: Sequence[str],
+    endpoints: Sequence[Endpoint],
+    cross: bool,
+    papers: Sequence[Paper],
+    banks: Sequence[Bank],
+    variants: Sequence[PromptSet | None],
+    bank_sizes: Sequence[int],
+    seeds: Sequence[int],
+) -> list[Design]:
+    """The distinct runs of a comparison. Few-shot is always among them."""
+    entries = [(name, None) for name in METHODS if name in (FEW_SHOT, *methods)]
+    designs: dict[Design, None] = {}
+    for (name, given), (maker, tester), variant, size, seed in product(
+        [*entries, *((GIVEN, bank) for bank in banks)],
+        [pair for pair in product(endpoints, endpoints) if cross or pair[0] == pair[1]],
+        variants,
+        bank_sizes,
+        seeds,
+    ):
+        size = size if METHODS[name].generates else bank_sizes[0]
+        design = compose(
+            dataset,
+            replace(settings, bank_size=size, seed=seed),
+            maker,
+            name,
+            tester=tester,
+            papers=papers,
+            given=given,
+            prompt_set=variant,
+        )
+        designs[design] = None
+        if len(designs) > MAX_RUNS:
+            raise InputError(f"That is over {MAX_RUNS} runs. Split it into several comparisons.")
+    return list(designs)
 
 
 def design_of(run: Run) -> Design:

@@ -10,6 +10,8 @@ from hypoweb.llm.reading import storable
 from hypoweb.tabular import read_table
 
 MAX_BYTES = 2_000_000
+MAX_HYPOTHESES = 100
+MAX_CHARACTERS = 3000
 MARKER = re.compile(r"(?:[-*•]|(?:hypothesis\s*|h)?\(?\d{1,3}[.):])\s+", re.IGNORECASE)
 COLUMNS = ("hypothesis", "hypotheses", "text")
 
@@ -58,6 +60,13 @@ def from_file(content: bytes, name: str) -> tuple[list[str], list[str]]:
             raise InputError(f"{name} needs exactly one column headed “hypothesis” or “text”.")
         texts = table.column(named[0])
     return [" ".join(storable(text).split()) for text in texts if text.strip()], []
+
+
+def check_limits(texts: list[str]) -> None:
+    if not 0 < len(texts) <= MAX_HYPOTHESES or max(map(len, texts)) > MAX_CHARACTERS:
+        raise InputError(
+            f"A bank has 1 to {MAX_HYPOTHESES} hypotheses of up to {MAX_CHARACTERS:,} characters."
+        )
 
 
 def _from_json(text: str, name: str) -> list[str]:

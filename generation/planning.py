@@ -16,6 +16,7 @@ from hypoweb.llm.models import Endpoint
 from hypoweb.llm.protocol import Workload
 
 ROWS_MEASURED = 500
+MAX_SIDE_ROWS = 10_000  # of a check, or of a dataset that a model helps to build
 QUICK_SECONDS = 530  # ten minutes, less loading the model and a margin
 
 
@@ -38,6 +39,10 @@ class Plan:
 
 def usual_preset(endpoint: Endpoint) -> str:
     return "quick" if endpoint.embedded else "paper"
+
+
+def usual_side_rows(endpoint: Endpoint) -> int:
+    return 20 if endpoint.embedded else 300
 
 
 def usual_method(endpoint: Endpoint) -> str:

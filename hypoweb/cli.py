@@ -18,6 +18,11 @@ COMMANDS = {
     "serve": "start the site and its worker on this machine",
     "inspect": "show how a labelled file is read",
     "generate": "generate hypotheses from a labelled file and test them",
+    "evidence": "test each hypothesis of a run on held-out rows",
+    "agreement": "measure how often packed and separate judging agree",
+    "compare": "compare methods, seeds and models on one dataset",
+    "counterparts": "build a human-or-AI dataset from prompts and human texts",
+    "papers": "add papers to the library, from files or a search",
 }
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
@@ -56,7 +61,7 @@ def _run(arguments: list[str]) -> None:
     parser = Parser(
         prog="hypoweb",
         description="From a research question to evidence.",
-        epilog="\n".join(f"  {name:10}{purpose}" for name, purpose in COMMANDS.items()),
+        epilog="\n".join(f"  {name:14}{purpose}" for name, purpose in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=version("hypoweb"))

@@ -6,10 +6,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 
+from hypoweb import home
 from hypoweb.cli import one_line
 from hypoweb.errors import InputError
+from hypoweb.projects.actions import project_named
+from hypoweb.projects.models import Project
 
 
 class Command(BaseCommand):
@@ -40,6 +44,10 @@ class ReportingCommand(Command):
             "--project", default="default", metavar="NAME", help="where results are stored"
         )
 
+    def project(self, options: argparse.Namespace) -> Project:
+        home.migrate(settings.HOME)
+        return project_named(options.project)
+
     def compute(self, options: argparse.Namespace) -> dict[str, Any]:
         raise NotImplementedError
 
@@ -63,6 +71,21 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def writable(text: str) -> Path:
+    """Checked with the flags, so that a mistyped folder is found before the work is paid for."""
+    path = Path(text)
+    if path.is_dir() or not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a file in a folder that exists")
+    return path
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def read_file(path: Path, limit: int) -> bytes:

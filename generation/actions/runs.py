@@ -1,35 +1,26 @@
-import logging
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import cache
 
 from django.db import transaction
-from django.utils import timezone
 
 from generation import planning
 from generation.design import Design, design_of
 from generation.models import Comparison, Dataset, Run
 from hypoweb.errors import InputError
+from hypoweb.jobs import starting
 from hypoweb.jobs.actions import wake_worker
 from hypoweb.jobs.models import UNDER_WAY, Job
-from hypoweb.jobs.runner import run_in_foreground
 from hypoweb.llm.ledger import check_priced
 from hypoweb.llm.models import Endpoint
 from hypoweb.projects.models import Project, User
 
-logger = logging.getLogger(__name__)
-
 
 def launch(design: Design, *, by: User) -> Run:
-    """Start a run, or return the same one if it is under way: a double click starts one."""
+    """Start a run, or return the same one if it is under way."""
     plan = planning.plan(design)
-    with transaction.atomic():
-        hold(design.dataset)
-        if same := _under_way(design):
-            return same[0]
-        run = _create(design, plan, by=by)
-        wake_worker(run.job)
-    return run
+    job = starting.on_a_worker(lambda: _twins(design), lambda: _create(design, plan, by=by).job)
+    return Run.objects.get(job=job)
 
 
 def compare(designs: Sequence[Design], *, by: User) -> Comparison:
@@ -46,24 +37,26 @@ def compare(designs: Sequence[Design], *, by: User) -> Comparison:
 
 
 def run_here(design: Design, *, concurrency: int | None) -> Run:
-    """Run in this process, for a command, once no equal run is alive to pay for the same calls."""
-    plan, told = planning.plan(design, concurrency), False
-    while True:
-        with transaction.atomic():
-            hold(design.dataset)
-            twins = Job.objects.filter(run__in=_under_way(design))
-            # A command is often given again after being killed. The site must not resume the first.
-            twins.update(superseded=True)
-            if not twins.filter(lease_expires_at__gt=timezone.now()).exists():
-                run = _create(design, plan, concurrency=concurrency)
-                break
-        if not told:
-            logger.info("The same run seems to be under way. Waiting, to reuse its replies.")
-            told = True
-        time.sleep(0.5)
-    run_in_foreground(run.job)
-    run.refresh_from_db()
-    return run
+    return _run_here(design, concurrency, lambda: None)
+
+
+def compare_here(designs: Sequence[Design], *, concurrency: int | None) -> Comparison:
+    """Each run is stored as it starts: the site would take over one that waited in a queue."""
+    comparison = cache(designs[0].dataset.comparisons.create)
+    for design in designs:
+        _run_here(design, concurrency, comparison)
+    return comparison()
+
+
+def _run_here(
+    design: Design, concurrency: int | None, comparison: Callable[[], Comparison | None]
+) -> Run:
+    plan = planning.plan(design, concurrency)
+    job = starting.here(
+        lambda: _twins(design),
+        lambda: _create(design, plan, concurrency=concurrency, comparison=comparison()).job,
+    )
+    return Run.objects.get(job=job)
 
 
 def hold(dataset: Dataset) -> None:
@@ -88,9 +81,10 @@ def new_job(
     return job
 
 
-def _under_way(design: Design) -> list[Run]:
+def _twins(design: Design) -> list[Job]:
+    hold(design.dataset)
     runs = design.dataset.runs.filter(job__status__in=UNDER_WAY, method=design.method_name)
-    return [run for run in runs if design_of(run) == design]
+    return [run.job for run in runs if design_of(run) == design]
 
 
 def _create(

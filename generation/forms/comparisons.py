@@ -1,19 +1,13 @@
 import re
-from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from django import forms
 
-from generation.design import Design, compose
+from generation.design import COMPARABLE, PAPER_SEEDS, USUALLY_COMPARED, Design, grid
 from generation.forms.launching import LaunchForm
-from generation.method.catalogue import ABLATION, FEW_SHOT, GIVEN, HYPOGENIC, METHODS, TFIDF
+from generation.method.catalogue import FEW_SHOT, METHODS
 from generation.method.settings import MAX_SEED
-from hypoweb.errors import InputError
-from hypoweb.llm.models import Endpoint
 
-MAX_RUNS = 300
-PAPER_SEEDS = "11376, 8271, 39660, 543, 3"  # appendix B.6
 BUILT_IN = "built-in"
 
 
@@ -41,7 +35,7 @@ class ComparisonForm(LaunchForm):
     endpoint_field = "models"
     methods = ticks(
         "Methods",
-        choices={n: m.label for n, m in METHODS.items() if n not in (FEW_SHOT, GIVEN, ABLATION)},
+        choices={name: METHODS[name].label for name in COMPARABLE if name != FEW_SHOT},
         required=False,
         help_text="Few-shot always runs, since the others are tested against it.",
     )
@@ -62,41 +56,23 @@ class ComparisonForm(LaunchForm):
         self.offer("variants", self.prompt_sets, (BUILT_IN, "Hypoweb's own"))
 
     def first_choices(self, asked: dict[str, str]) -> dict[str, list[str]]:
-        methods = [TFIDF, "zero-shot", HYPOGENIC]
-        return {"methods": methods, "variants": [BUILT_IN], "seeds": [PAPER_SEEDS]}
+        seeds = ", ".join(map(str, PAPER_SEEDS))
+        return {"methods": list(USUALLY_COMPARED), "variants": [BUILT_IN], "seeds": [seeds]}
 
     def advanced(self) -> list[forms.BoundField]:
         return [field for field in super().advanced() if field.name != "bank_size"]
 
     def compose(self) -> list[Design]:
-        values, settings = self.cleaned_data, self.settings()
-        models = [self.endpoints[key] for key in values["models"]]
-        pairs: list[tuple[Endpoint, Endpoint]] = [
-            pair for pair in product(models, models) if values["cross"] or pair[0] == pair[1]
-        ]
-        entries = [(name, None) for name in METHODS if name in (FEW_SHOT, *values["methods"])]
-        designs: dict[Design, None] = {}
-        for (name, given), (maker, tester), variant, size, seed in product(
-            [*entries, *((GIVEN, self.banks[key]) for key in values["given"])],
-            pairs,
-            values["variants"],
-            values["bank_size"],
-            values["seeds"],
-        ):
-            size = size if METHODS[name].generates else values["bank_size"][0]
-            design = compose(
-                self.dataset,
-                replace(settings, bank_size=size, seed=seed),
-                maker,
-                name,
-                tester=tester,
-                papers=values["papers"],
-                given=given,
-                prompt_set=self.prompt_sets.get(variant),
-            )
-            designs[design] = None
-            if len(designs) > MAX_RUNS:
-                raise InputError(
-                    f"That is over {MAX_RUNS} runs. Split it into several comparisons."
-                )
-        return list(designs)
+        values = self.cleaned_data
+        return grid(
+            self.dataset,
+            self.settings(),
+            methods=values["methods"],
+            endpoints=[self.endpoints[key] for key in values["models"]],
+            cross=values["cross"],
+            papers=values["papers"],
+            banks=[self.banks[key] for key in values["given"]],
+            variants=[self.prompt_sets.get(key) for key in values["variants"]],
+            bank_sizes=values["bank_size"],
+            seeds=values["seeds"],
+        )

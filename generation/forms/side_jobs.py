@@ -2,27 +2,26 @@ from typing import Any
 
 from django import forms
 
+from generation import building, planning
 from generation.actions import files
-from generation.datasets.labels import SPREADSHEET_ERROR
 from generation.forms.settings import count_field
 from generation.method.settings import MAX_SEED
 from generation.models import Counterparts, Dataset
+from hypoweb.errors import InputError
 from hypoweb.llm.choices import endpoints_for
 from hypoweb.llm.models import Endpoint
 from hypoweb.projects.models import Project
-
-MAX_ROWS = 10_000
 
 
 class ModelAndRowsForm(forms.Form):
     """Always bound, so that there is an estimate to show."""
 
     endpoint = forms.ChoiceField(label="Model")
-    rows = count_field("Rows", MAX_ROWS, "At most.")
+    rows = count_field("Rows", planning.MAX_SIDE_ROWS, "At most.")
 
     def __init__(self, project: Project, sent: Any, first: dict[str, Any]) -> None:
         endpoints = endpoints_for(project)
-        rows = 20 if endpoints[0].embedded else 300
+        rows = planning.usual_side_rows(endpoints[0])
         super().__init__(sent or {"endpoint": endpoints[0].pk, "rows": rows} | first)
         self.endpoints = {str(endpoint.pk): endpoint for endpoint in endpoints}
         self.fields["endpoint"].choices = list(self.endpoints.items())  # type: ignore[attr-defined]
@@ -53,17 +52,11 @@ class CounterpartsForm(ModelAndRowsForm):
         values = self.cleaned_data
         if self.errors:
             return values
-        if values["prompt_column"] == values["text_column"]:
-            raise forms.ValidationError("The prompts and the human texts need a column each.")
         table = files.source(self.file).table
-        cells = (table.column(values[name]) for name in ("prompt_column", "text_column"))
-        pairs = [
-            [row, *texts]
-            for row, *texts in zip(table.row_numbers, *cells, strict=True)
-            if all(text and not SPREADSHEET_ERROR.fullmatch(text) for text in texts)
-        ]
-        if not pairs:
-            raise forms.ValidationError("No row has both a prompt and a text. Check the columns.")
+        try:
+            pairs = building.complete_pairs(table, values["prompt_column"], values["text_column"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
         self.incomplete = len(table.rows) - len(pairs)
         name = f"Human or {self.chosen_endpoint()}: {self.file.dataset}"
         self.build = Counterparts(name=name[:200], pairs=pairs[: values["rows"]])

@@ -7,7 +7,6 @@ from generation import pasting
 from generation.method.instructions import TITLES, Instructions
 from hypoweb.errors import InputError
 
-MAX_HYPOTHESES = 100
 MAX_CHARACTERS = 3000
 
 
@@ -34,9 +33,10 @@ class BankForm(forms.Form):
             except InputError as error:
                 raise forms.ValidationError({"file": str(error)}) from error
             texts, skipped = texts + more, skipped + others
-        if not 0 < len(texts) <= MAX_HYPOTHESES or max(map(len, texts)) > MAX_CHARACTERS:
-            limits = f"1 to {MAX_HYPOTHESES} hypotheses of up to {MAX_CHARACTERS:,} characters"
-            raise forms.ValidationError({"hypotheses": f"A bank has {limits}."})
+        try:
+            pasting.check_limits(texts)
+        except InputError as error:
+            raise forms.ValidationError({"hypotheses": str(error)}) from error
         lines = [" ".join(line.split()) for line in typed.splitlines() if line.strip()]
         return values | {"texts": texts, "skipped": skipped, "as_typed": texts == lines}
 

@@ -1,7 +1,7 @@
 """Which endpoints a project can use."""
 
 from hypoweb.errors import InputError
-from hypoweb.llm.defaults import site_endpoints
+from hypoweb.llm.defaults import default_endpoint, site_endpoints
 from hypoweb.llm.models import Endpoint
 from hypoweb.projects.models import Project
 
@@ -9,6 +9,10 @@ from hypoweb.projects.models import Project
 def endpoints_for(project: Project) -> list[Endpoint]:
     """In the order offered: the project's own, newest first, then the site's."""
     return [*project.endpoints.filter(retired=False).order_by("-pk"), *site_endpoints()]
+
+
+def endpoint_or_default(name: str | None, project: Project) -> Endpoint:
+    return endpoint_named(name, project) if name else default_endpoint()
 
 
 def endpoint_named(name: str, project: Project) -> Endpoint:

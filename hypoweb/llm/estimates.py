@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from hypoweb.llm.attempts import Outcome, Tokens
 from hypoweb.llm.models import Call, Endpoint
 from hypoweb.llm.protocol import Workload
+from hypoweb.templatetags.figures import dollars, duration
 
 RECENT_CALLS = 3000
 
@@ -43,6 +44,10 @@ class Estimate:
     cost_nanousd: int | None = 0
     seconds: float = 0
     timed: bool = False  # some of the time rests on an endpoint's earlier calls
+
+    def __str__(self) -> str:
+        time, cost = duration(self.seconds), dollars(self.cost_nanousd)
+        return f"about {self.calls:,} calls and {time}; estimated cost {cost}"
 
     def __add__(self, other: "Estimate") -> "Estimate":
         costs = (self.cost_nanousd, other.cost_nanousd)

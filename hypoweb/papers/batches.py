@@ -7,12 +7,12 @@ from dataclasses import asdict
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from hypoweb.errors import InputError
-from hypoweb.jobs.actions import wake_worker
+from hypoweb.jobs.models import Job
 from hypoweb.jobs.reporter import Reporter
+from hypoweb.jobs.starting import Start, on_a_worker
 from hypoweb.papers import actions, full_texts
 from hypoweb.papers.identity import find_same
 from hypoweb.papers.models import Batch, Entry, Verdict
@@ -39,21 +39,28 @@ def start_upload(project: Project, files: Sequence[File], *, by: User) -> Batch:
     return _start(project, f"Upload of {len(files)} file{pluralize(len(files))}", entries, by)
 
 
-def start_adding(project: Project, hits: Sequence[Hit], *, by: User) -> Batch:
+def start_adding(
+    project: Project, hits: Sequence[Hit], *, by: User | None, start: Start = on_a_worker
+) -> Batch:
     if not hits:
         raise InputError("Tick at least one result to add.")
     entries = [Entry(name=full_texts.name_of(hit), hit=asdict(hit)) for hit in hits]
-    return _start(project, f"Adding {len(hits)} search result{pluralize(len(hits))}", entries, by)
+    title = f"Adding {len(hits)} search result{pluralize(len(hits))}"
+    return _start(project, title, entries, by, start)
 
 
-@transaction.atomic
-def _start(project: Project, title: str, entries: list[Entry], by: User) -> Batch:
-    batch = Batch.objects.create(job=project.jobs.create(kind=KIND, title=title, created_by=by))
-    for entry in entries:
-        entry.batch = batch
-    Entry.objects.bulk_create(entries)
-    wake_worker(batch.job)
-    return batch
+def _start(
+    project: Project, title: str, entries: list[Entry], by: User | None, start: Start = on_a_worker
+) -> Batch:
+    def create() -> Job:
+        batch = Batch.objects.create(job=project.jobs.create(kind=KIND, title=title, created_by=by))
+        for entry in entries:
+            entry.batch = batch
+        Entry.objects.bulk_create(entries)
+        return batch.job
+
+    # A twin does no harm, since the second copy of a paper is known for a duplicate.
+    return Batch.objects.get(job=start(list, create))
 
 
 def execute(reporter: Reporter) -> None:
@@ -81,7 +88,7 @@ def _add(entry: Entry, reporter: Reporter) -> None:
             entry.outcomes.create(
                 position=position,
                 name=entry.name if entry.hit else read.name,
-                verdict=_verdict(added),
+                verdict=verdict_of(added),
                 detail=" ".join(read.document.notes) if read.document else read.problem,
                 paper=added.paper,
             )
@@ -102,7 +109,7 @@ def _reads(entry: Entry, reporter: Reporter) -> Iterable[Read]:
     return [full_texts.fetch(hit, reporter)]
 
 
-def _verdict(added: actions.Added) -> Verdict:
+def verdict_of(added: actions.Added) -> Verdict:
     if added.paper is None:
         return Verdict.UNREAD
     if added.duplicate:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from django.db import transaction
 from django.utils.text import Truncator
 
 from hypoweb.errors import HypowebError
-from hypoweb.jobs.actions import wake_worker
+from hypoweb.jobs.models import UNDER_WAY, Job
 from hypoweb.jobs.reporter import Reporter
+from hypoweb.jobs.starting import Start, on_a_worker
 from hypoweb.papers import services
 from hypoweb.papers.channels import open_channel
 from hypoweb.papers.models import Search
@@ -19,18 +19,28 @@ from hypoweb.projects.models import Project, User
 KIND = "paper-search"
 
 
-@transaction.atomic
 def start(
-    project: Project, *, question: str, keywords: str, services: Sequence[str], limit: int, by: User
+    project: Project,
+    *,
+    question: str,
+    keywords: str,
+    services: Sequence[str],
+    limit: int,
+    by: User | None,
+    start: Start = on_a_worker,
 ) -> Search:
     asked = {"keywords": keywords, "services": list(services), "limit": limit}
-    for same in Search.objects.filter(job__project=project, **asked).select_related("job"):
-        if same.job.active:  # a double click, which OpenAlex would charge for
-            return same
-    title = f"Search for {Truncator(keywords).chars(200)}"
-    job = project.jobs.create(kind=KIND, title=title, created_by=by)
-    wake_worker(job)
-    return Search.objects.create(job=job, question=question, **asked)
+
+    def twins() -> list[Job]:
+        same = Search.objects.filter(job__project=project, job__status__in=UNDER_WAY, **asked)
+        return [search.job for search in same]
+
+    def create() -> Job:
+        title = f"Search for {Truncator(keywords).chars(200)}"
+        job = project.jobs.create(kind=KIND, title=title, created_by=by)
+        return Search.objects.create(job=job, question=question, **asked).job
+
+    return Search.objects.get(job=start(twins, create))
 
 
 def execute(reporter: Reporter) -> None:

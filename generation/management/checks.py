@@ -1,0 +1,37 @@
+"""What `evidence` and `agreement` share."""
+
+import argparse
+
+from django.core.management import CommandParser
+
+from generation import checking, planning
+from generation.actions import side_jobs
+from generation.management import choices
+from generation.method.settings import MAX_SEED
+from generation.models import BankCheck
+from hypoweb.commands import ReportingCommand, whole_number
+from hypoweb.jobs import starting
+from hypoweb.llm.choices import endpoint_or_default
+from hypoweb.llm.estimates import Estimator
+
+
+class CheckCommand(ReportingCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("run", type=choices.run_number, metavar="RUN", help="whose bank and dataset to use")
+        add("--rows", type=whole_number(1, planning.MAX_SIDE_ROWS), metavar="N", help="at most")
+        add("--seed", type=whole_number(0, MAX_SEED), default=0, metavar="N")
+        add("--endpoint", metavar="NAME", help="one from the project's Models page")
+        super().add_arguments(parser)
+
+    def finished_check(self, kind: str, options: argparse.Namespace) -> BankCheck:
+        project = self.project(options)
+        endpoint = endpoint_or_default(options.endpoint, project)
+        run, bank = choices.run_with_bank(project, options.run)
+        rows = options.rows or planning.usual_side_rows(endpoint)
+        check = BankCheck(kind=kind, bank=bank, dataset=run.dataset, rows=rows, seed=options.seed)
+        total = Estimator(endpoint)(checking.workloads(check)[1])
+        self.tell(f"{endpoint}: {total}.")
+        return side_jobs.start_check(
+            check, endpoint, seconds=total.seconds, by=None, start=starting.here
+        )

@@ -1,0 +1,105 @@
+"""Settings, papers, banks and prompts from a command's flags."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from django.core.management import CommandParser
+
+from generation import pasting
+from generation.actions import versions
+from generation.method.catalogue import METHODS
+from generation.method.settings import MAX_SEED, PACKED, PRESETS, SEPARATE, Settings
+from generation.models import Bank, PromptSet, Run
+from hypoweb.commands import read_file, whole_number
+from hypoweb.errors import InputError
+from hypoweb.llm.models import MAX_CONCURRENCY
+from hypoweb.papers.actions import add_file
+from hypoweb.papers.models import Paper
+from hypoweb.papers.reading import MAX_BYTES
+from hypoweb.projects.models import Project
+from hypoweb.tabular import MAX_ROWS
+
+Warn = Callable[[str], None]
+run_number = whole_number(1, 2**31 - 1)
+bank_size = whole_number(1, pasting.MAX_HYPOTHESES)
+
+
+def add_run_arguments(parser: CommandParser) -> None:
+    add, rows = parser.add_argument, whole_number(1, MAX_ROWS)
+    add("--paper", type=Path, metavar="FILE", action="append", default=[], help="repeatable")
+    add("--library", action="store_true", help="also use every paper in the project's library")
+    add("--bank", type=Path, metavar="FILE", action="append", default=[], help="hypotheses to test")
+    add("--bank-of", type=run_number, metavar="RUN", action="append", default=[])
+    add("--preset", choices=PRESETS, help="default: quick on the embedded model, else paper")
+    add("--train-size", type=rows, metavar="N", help="rows to train on")
+    add("--test-size", type=rows, metavar="N", help="rows to score in each held-out split")
+    add("--seed", type=whole_number(0, MAX_SEED), default=0, metavar="N")
+    add("--judging", choices=[SEPARATE, PACKED], default=SEPARATE, type=str.lower)
+    add("--concurrency", type=whole_number(1, MAX_CONCURRENCY), metavar="N", help="calls at once")
+
+
+def settings_from(options: argparse.Namespace, preset: Settings) -> Settings:
+    return replace(
+        preset,
+        train_size=options.train_size or preset.train_size,
+        test_size=options.test_size or preset.test_size,
+        seed=options.seed,
+        judging=options.judging,
+    )
+
+
+def papers_from(
+    options: argparse.Namespace, project: Project, methods: Sequence[str], warn: Warn
+) -> list[Paper]:
+    asked = options.paper or options.library
+    if not any(METHODS[name].uses_papers for name in methods):
+        if asked:
+            flag = "--paper" if options.paper else "--library"
+            warn(f"Papers are not used by {', '.join(methods)}, so {flag} is ignored.")
+        return []
+    found, problems = [], []
+    for path in options.paper:
+        for added in add_file(project, read_file(path, MAX_BYTES), path.name):
+            if added.paper and (added.paper.has_full_text or added.paper.abstract):
+                found.append(added.paper)
+            else:
+                problems.append(f"{added.name}: {added.problem or 'It has no text.'}")
+    if options.library:
+        found += Paper.objects.filter(project=project).readable().listed()
+    readers = [n for n in methods if METHODS[n].needs_papers or (asked and METHODS[n].uses_papers)]
+    if readers and not found:
+        cause = problems[0] if problems else "Give it at least one --paper FILE."
+        raise InputError(f"{readers[0]} has no paper to read. {cause}")
+    for problem in problems:
+        warn(problem)
+    return found
+
+
+def banks_from(options: argparse.Namespace, project: Project, warn: Warn) -> list[Bank]:
+    banks = [run_with_bank(project, number)[1] for number in options.bank_of]
+    for path in options.bank:
+        texts, skipped = pasting.from_file(read_file(path, pasting.MAX_BYTES), path.name)
+        pasting.check_limits(texts)
+        for line in skipped:
+            warn(f"{path.name}: not taken for a hypothesis: {line[:200]}")
+        banks.append(versions.save_bank(project, path.stem[:200], texts, after=None, by=None))
+    return banks
+
+
+def run_with_bank(project: Project, number: int) -> tuple[Run, Bank]:
+    run = Run.objects.filter(dataset__project=project, pk=number).first()
+    if run is None:
+        raise InputError(f"The project {project} has no run {number}.")
+    if run.tested is None:
+        raise InputError(f"Run {number} has no bank: it is a baseline, or has not finished.")
+    return run, run.tested
+
+
+def prompts_named(name: str, project: Project) -> PromptSet:
+    """The newest version of that name."""
+    for prompts in project.prompt_sets.all():
+        if prompts.name.casefold() == name.strip().casefold():
+            return prompts
+    raise InputError(f"The project {project} has no prompts called “{name}”.")

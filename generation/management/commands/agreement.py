@@ -1,0 +1,25 @@
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from generation import check_results
+from generation.management.checks import CheckCommand
+from generation.models import AGREEMENT
+from hypoweb.templatetags.figures import interval, percent
+
+
+class Command(CheckCommand):
+    help = "Measure how often packed and separate judging agree, for a run's bank."
+
+    def compute(self, options: argparse.Namespace) -> dict[str, Any]:
+        check = self.finished_check(AGREEMENT, options)
+        return {"check": check.pk, **check.result, "each": check_results.entries(check)}
+
+    def summarise(self, result: dict[str, Any]) -> Iterator[str]:
+        yield (
+            f"{result['rows']:,} rows: {result['n']:,} judgements were answered both ways, "
+            f"and {result['unanswered']:,} were not."
+        )
+        if result["n"]:
+            yield f"They agree on {percent(result['agreement'])} (95%: {interval(result['ci'])})."
+            yield f"Right: separate {percent(result['separate'])}, packed {percent(result['packed'])}."

@@ -1,0 +1,87 @@
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from generation import comparing, comparison_exports, planning
+from generation.actions import runs
+from generation.datasets.recipe import SPLITS
+from generation.design import COMPARABLE, PAPER_SEEDS, USUALLY_COMPARED, grid
+from generation.management import choices
+from generation.management.datasets import add_dataset_arguments, dataset_from
+from generation.method.settings import MAX_SEED, PRESETS
+from hypoweb.commands import ReportingCommand, whole_number, writable, write_file
+from hypoweb.llm.choices import endpoint_or_default
+from hypoweb.llm.estimates import Estimate
+from hypoweb.templatetags.figures import p_value, percent, points
+
+
+class Command(ReportingCommand):
+    help = "Run methods by seeds by models on one dataset, and test each against few-shot."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_dataset_arguments(parser)
+        choices.add_run_arguments(parser)
+        add = parser.add_argument
+        several: dict[str, Any] = {"action": "append", "default": []}
+        add("--method", choices=COMPARABLE, type=str.lower, help="repeatable", **several)
+        add("--seeds", nargs="+", type=whole_number(0, MAX_SEED), default=PAPER_SEEDS, metavar="N")
+        add("--endpoint", metavar="NAME", help="from the Models page; repeatable", **several)
+        add("--cross", action="store_true", help="also test each model's banks on the others")
+        add("--bank-size", type=choices.bank_size, metavar="N", help="repeatable", **several)
+        add("--prompts", metavar="NAME", help="to try beside Hypoweb's own; repeatable", **several)
+        add("--csv", type=writable, metavar="FILE", help="write the table there")
+        add("--latex", type=writable, metavar="FILE", help="write the table there")
+        super().add_arguments(parser)
+
+    def compute(self, options: argparse.Namespace) -> dict[str, Any]:
+        project, methods = self.project(options), options.method or USUALLY_COMPARED
+        endpoints = [endpoint_or_default(name, project) for name in options.endpoint or [None]]
+        papers = choices.papers_from(options, project, methods, self.warn)
+        banks = choices.banks_from(options, project, self.warn)
+        variants = [None, *(choices.prompts_named(name, project) for name in options.prompts)]
+        preset = options.preset or planning.usual_preset(endpoints[0])
+        train_rows = options.train_size or PRESETS[preset].train_size
+        dataset = dataset_from(options, project, train_rows, self.warn)
+        settings = choices.settings_from(options, planning.preset(preset, dataset, endpoints[0]))
+        designs = grid(
+            dataset,
+            settings,
+            methods=methods,
+            endpoints=endpoints,
+            cross=options.cross,
+            papers=papers,
+            banks=banks,
+            variants=variants,
+            bank_sizes=options.bank_size or [settings.bank_size],
+            seeds=options.seeds,
+        )
+        total = sum((p.total for p in planning.plans(designs, options.concurrency)), Estimate())
+        self.tell(f"{len(designs)} runs: {total}.")
+        comparison = runs.compare_here(designs, concurrency=options.concurrency)
+        lines = comparing.table(comparison)
+        self._write(options.csv, comparison_exports.as_csv(lines))
+        self._write(options.latex, comparison_exports.as_latex(lines))
+        return {"comparison": comparison.pk, "lines": comparison_exports.as_records(lines)}
+
+    def _write(self, path: Path | None, content: bytes) -> None:
+        if path:
+            write_file(path, content)
+
+    def summarise(self, result: dict[str, Any]) -> Iterator[str]:
+        for split, title in SPLITS.items():
+            lines = [line for line in result["lines"] if line["split"] == split]
+            if lines:
+                yield f"{title}: accuracy, macro-F1, points over few-shot, Holm's p"
+            for line in lines:
+                tested = line["p_holm"] is not None
+                test = (points(line["difference"]), p_value(line["p_holm"])) if tested else ("", "")
+                names = filter(None, (line["method"], line["variant"], line["model"]))
+                unanswered = f" ({line['unanswered']:,} unanswered)" if line["unanswered"] else ""
+                yield (
+                    f"{percent(line['accuracy']):>8}{percent(line['macro_f1']):>8}"
+                    f"{test[0]:>8}{test[1]:>9}  {', '.join(names)}{unanswered}"
+                )
+        yield f"Stored as comparison {result['comparison']}."
