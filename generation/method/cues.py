@@ -114,7 +114,7 @@ def weigh(
 ) -> list[list[float | None]]:
     """P(yes) by row, then by question: 1 or 0 where the endpoint gives no probabilities."""
     return [
-        [reply and reply.chance_of_yes for reply in row]
+        [reply.chance_of_yes if reply else None for reply in row]
         for row in _ask(task, rows, questions, model, on_progress)
     ]
 

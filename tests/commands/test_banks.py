@@ -6,7 +6,7 @@ import json
 from tests.processes import GENERATE_EXAMPLE
 
 QUICK = (*GENERATE_EXAMPLE, "--preset", "quick")
-LIST = "Here are four:\n\n1. Outages are urgent.\n2. Thanks are routine.\n3. Fire.\n4. Smoke.\n"
+LIST = "Here are four:\n\n" + "".join(f"{n}. Feature {n} decides.\n" for n in range(1, 5))
 
 
 def test_a_pasted_bank_is_tested_cut_to_three_and_checked(hypoweb):

@@ -22,4 +22,5 @@ class Command(CheckCommand):
         )
         if result["n"]:
             yield f"They agree on {percent(result['agreement'])} (95%: {interval(result['ci'])})."
-            yield f"Right: separate {percent(result['separate'])}, packed {percent(result['packed'])}."
+            separate, packed = percent(result["separate"]), percent(result["packed"])
+            yield f"Separate judging is right on {separate}, and packed on {packed}."

@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def spare_those_that_refuse(apps, schema_editor):
+def spare_those_that_refuse(apps: Apps, schema_editor: object) -> None:
     refusing = models.Q(send_temperature=False) | models.Q(preset="openrouter")
     apps.get_model("llm", "Endpoint").objects.filter(refusing).update(send_logprobs=False)
 
