@@ -23,6 +23,7 @@ COMMANDS = {
     "compare": "compare methods, seeds and models on one dataset",
     "counterparts": "build a human-or-AI dataset from prompts and human texts",
     "papers": "add papers to the library, from files or a search",
+    "study": "make, run and analyse crowd studies",
 }
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 

@@ -22,12 +22,14 @@ class Document(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _spell_names_one_way(cls, fields: Any) -> Any:
-        if not isinstance(fields, dict):
-            return fields
-        spelt = {re.sub(r"[\s-]+", "_", str(k).strip().lower()): v for k, v in fields.items()}
-        if len(spelt) < len(fields):
-            raise ValueError("a field is given twice, in different spellings")
-        return spelt
+        return spelt_one_way(fields) if isinstance(fields, dict) else fields
+
+
+def spelt_one_way(fields: dict[str, Any]) -> dict[str, Any]:
+    spelt = {re.sub(r"[\s-]+", "_", str(k).strip().lower()): v for k, v in fields.items()}
+    if len(spelt) < len(fields):
+        raise ValueError("a field is given twice, in different spellings")
+    return spelt
 
 
 D = TypeVar("D", bound=Document)

@@ -3,14 +3,14 @@
 import argparse
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from hypoweb.commands import whole_number
+from hypoweb.commands import writable, write_file
 from hypoweb.errors import InputError
 from hypoweb.projects.actions import first_administrator
 from hypoweb.projects.models import User
 from studies.actions import disclosing
+from studies.management.controlling import add_id, find
 from studies.method.analysis import accuracy
 from studies.models import Study
 from studies.models.studies import State
@@ -21,21 +21,16 @@ from studies.results.outcomes import Outcomes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_id(parser)
     add = parser.add_argument
-    add("id", type=whole_number(1, 2**31), metavar="ID", help="as `study create` printed it")
     add("--outcomes", action="store_true", help="see them before the study closes; recorded")
-    add("--export", type=Path, metavar="FILE", help="write the data, as .xlsx or .csv")
+    add("--export", type=writable, metavar="FILE", help="write the data, as .xlsx or .csv")
     add("--table", default="responses", metavar="NAME", help="which table a .csv export holds")
     add("--with-ids", action="store_true", help="put recruiters' ids in the export; recorded")
 
 
 def compute(options: argparse.Namespace) -> dict[str, Any]:
-    user = first_administrator()
-    study = Study.objects.filter(pk=options.id, project__in=user.projects.all()).first()
-    if study is None:
-        raise InputError(
-            f"There is no study {options.id}. Give the id that `study create` printed."
-        )
+    user, study = first_administrator(), find(options.id)
     shown = options.outcomes or study.state == State.CLOSED
     if options.with_ids and not options.export:
         raise InputError("--with-ids goes with --export FILE.")
@@ -106,10 +101,4 @@ def _export(study: Study, options: argparse.Namespace, user: User) -> None:
     file = {".xlsx": exports.WORKBOOK, ".csv": f"{table}.csv"}.get(path.suffix.lower())
     if file is None:
         raise InputError("--export takes a file whose name ends in .xlsx or .csv.")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}. Make it first.")
-    content = disclosing.export(study, file, ids=options.with_ids, by=user)
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+    write_file(path, disclosing.export(study, file, ids=options.with_ids, by=user))

@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from studies.views import designing, running
+
+urlpatterns = [
+    path("studies/", designing.studies, name="studies"),
+    path("studies/new/<slug:design>/", designing.new, name="new_study"),
+    path("studies/from-yaml/", designing.from_yaml, name="study_from_yaml"),
+    path("studies/<int:study_id>/", running.overview, name="study"),
+    path("studies/<int:study_id>/edit/", designing.edit, name="edit_study"),
+    path("studies/<int:study_id>/copy/", designing.copy, name="copy_study"),
+    path("studies/<int:study_id>/delete/", designing.delete, name="delete_study"),
+    path("studies/<int:study_id>/control/", running.control, name="control_study"),
+    path("studies/<int:study_id>/documents/<str:file>", running.document, name="study_document"),
+]

@@ -1,0 +1,91 @@
+"""Making, editing and launching a study."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from hypoweb.errors import InputError
+from hypoweb.projects.models import Project, User
+from studies.actions.admitting import lock
+from studies.method.design import Design
+from studies.method.designing.preregistration import preregistration
+from studies.method.designing.wording import NO_CONTACTS
+from studies.models.studies import State, Study, new_token
+
+CODE_LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"  # none that is easily read as another
+CODES = ("completion_code", "screened_out_code", "no_consent_code")
+DOUBLE_CLICK = timedelta(seconds=5)
+
+
+@transaction.atomic
+def create(project: Project, design: Design, *, name: str, by: User | None) -> Study:
+    fields = {"name": name[:200], "written": design.model_dump(mode="json"), "created_by": by}
+    lately = project.studies.filter(state=State.DRAFT, created_at__gt=timezone.now() - DOUBLE_CLICK)
+    if by and (same := lately.filter(name=fields["name"], created_by=by).first()):
+        if same.design == design:
+            return same
+    return project.studies.create(kind=design.kind, **fields)
+
+
+def copy(study: Study, *, by: User) -> Study:
+    """A draft of the same design with no codes, and barred to the first study's people."""
+    design = _with_codes(study.design, dict.fromkeys(CODES, ""))
+    with transaction.atomic():
+        draft = create(study.project, design, name=f"Copy of {study}", by=by)
+        draft.related.add(study, *study.related.exclude(pk=draft.pk))
+    return draft
+
+
+@transaction.atomic
+def edit(study: Study, design: Design, *, name: str, related: Iterable[Study], seen: str) -> None:
+    study = _draft(study)
+    if design != study.design:
+        _unchanged(study, seen)
+        study.written, study.revision = design.model_dump(mode="json"), new_token()
+    study.name = name
+    study.save()
+    study.related.set(related)
+
+
+@transaction.atomic
+def delete(study: Study) -> None:
+    _draft(study).delete()
+
+
+@transaction.atomic
+def launch(study: Study, *, seen: str, by: User | None) -> Study:
+    """Freeze the revision that was `seen`, and open the study."""
+    study = lock(study)
+    if study.state != State.DRAFT:
+        return study
+    _unchanged(study, seen)
+    if study.design.consent.contacts == NO_CONTACTS:
+        raise InputError("The consent page names nobody to contact. Fill in its contacts first.")
+    empty = [name for name in CODES if not getattr(study.design.recruitment, name)]
+    drawn = {name: "".join(secrets.choice(CODE_LETTERS) for _ in range(8)) for name in empty}
+    design = _with_codes(study.design, drawn)
+    study.written, study.revision = design.model_dump(mode="json"), new_token()
+    study.state, study.places, study.launched_at = State.OPEN, design.participants, timezone.now()
+    study.preregistration = preregistration(design, study.name, study.launched_at)
+    study.save()
+    study.record("launched", by=by)
+    return study
+
+
+def _with_codes(design: Design, codes: dict[str, str]) -> Design:
+    return design.model_copy(update={"recruitment": design.recruitment.model_copy(update=codes)})
+
+
+def _draft(study: Study) -> Study:
+    study = lock(study)
+    if study.state != State.DRAFT:
+        raise InputError("This study has been launched, so it is frozen. Copy it to change it.")
+    return study
+
+
+def _unchanged(study: Study, seen: str) -> None:
+    if seen != study.revision:
+        raise InputError("The design has been changed since you opened it. Look at it again first.")

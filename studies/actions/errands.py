@@ -1,0 +1,88 @@
+"""Connecting to Prolific, and starting jobs there."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from hypoweb.errors import InputError
+from hypoweb.jobs.models import UNDER_WAY, Job
+from hypoweb.jobs.starting import on_a_worker
+from hypoweb.llm import keys
+from hypoweb.projects.models import Project, User
+from studies.actions.admitting import lock
+from studies.method.arrivals import PROLIFIC_ID
+from studies.models import Participant, ProlificAccount, Study
+from studies.models.participants import AWAITING_REVIEW, Progress, Source
+from studies.models.payments import Stage, Task
+from studies.models.studies import State
+
+KIND = "prolific"
+
+
+def account_of(study: Study) -> ProlificAccount | None:
+    return ProlificAccount.objects.filter(project=study.project_id).first()
+
+
+def connect(project: Project, token: str, prolific_project: str) -> None:
+    if not token.strip():
+        raise InputError("Paste the API token from your Prolific account's settings.")
+    fields = {
+        "encrypted_token": keys.encrypt(token.strip()),
+        "prolific_project": _id_in(prolific_project, "project"),
+    }
+    ProlificAccount.objects.update_or_create(project=project, defaults=fields)
+
+
+@transaction.atomic
+def link(study: Study, typed: str, *, by: User) -> None:
+    """To a study that was made on Prolific's own site."""
+    study, prolific_id = lock(study), _id_in(typed, "study")
+    if study.payouts.filter(stage__in=[Stage.CONFIRMED, Stage.SENDING, Stage.UNKNOWN]).exists():
+        raise InputError("Settle the payments under way before naming another study.")
+    if study.prolific_id != prolific_id:
+        study.prolific_id = prolific_id
+        study.save(update_fields=["prolific_id"])
+        study.participants.update(recruiter_status="")
+        study.payouts.filter(stage=Stage.QUOTED).update(stage=Stage.VOID)
+        study.record("linked to Prolific", by=by, detail=prolific_id)
+
+
+def finishers(study: Study) -> QuerySet[Participant]:
+    """Those from Prolific who are to be paid, in the analysis or not."""
+    people = study.participants.live().filter(source=Source.PROLIFIC, erased_at=None)
+    return people.filter(progress=Progress.FINISHED, withheld_for="")
+
+
+def to_approve(study: Study) -> QuerySet[Participant]:
+    return finishers(study).filter(recruiter_status=AWAITING_REVIEW)
+
+
+def start(study: Study, task: Task, *, confirmed: Sequence[int] = (), by: User | None) -> Job:
+    if account_of(study) is None:
+        raise InputError("This project has no Prolific token. An owner can add one.")
+    if study.state == State.DRAFT:
+        raise InputError("Launch the study first, which fixes its link and codes.")
+    if task == Task.DRAFT and not settings.SITE_URL:
+        raise InputError("Participants cannot reach this site. Set HYPOWEB_SITE_URL first.")
+    if task != Task.DRAFT and not study.prolific_id:
+        raise InputError("Create the study on Prolific first, or give its id.")
+
+    def twins() -> list[Job]:
+        same = lock(study).errands.filter(task=task, job__status__in=UNDER_WAY)
+        return [errand.job for errand in same if errand.confirmed == list(confirmed)]
+
+    def create() -> Job:
+        job = study.project.jobs.create(kind=KIND, title=f"{task.label}: {study}", created_by=by)
+        return study.errands.create(job=job, task=task, confirmed=list(confirmed)).job
+
+    # One that is adding places may have read the old number already.
+    return on_a_worker(list if task == Task.PLACES else twins, create)
+
+
+def _id_in(typed: str, thing: str) -> str:
+    """An id, or the address of its page on Prolific."""
+    if not (found := PROLIFIC_ID.findall(typed.lower())):
+        raise InputError(f"A Prolific {thing}'s id has 24 digits and letters. See its address.")
+    return str(found[-1])

@@ -1,0 +1,77 @@
+"""What is owed in bonuses. Every change is made under the study's lock, and leaves a line."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from hypoweb.projects.models import User
+from studies.actions.admitting import lock
+from studies.models import Bonus, LedgerLine, Payout, Study
+from studies.models.participants import NOT_FOUND, Progress
+from studies.models.payments import Owed, Stage
+
+LONGEST_CALL = timedelta(minutes=5)
+
+
+def bonuses(study: Study) -> QuerySet[Bonus]:
+    return Bonus.objects.filter(participant__study=study)
+
+
+def payable(study: Study) -> QuerySet[Bonus]:
+    """Whether someone is in the analysis has no bearing on this."""
+    earned = bonuses(study).filter(state=Owed.EARNED, participant__withheld_for="")
+    return earned.filter(participant__erased_at=None).exclude(
+        participant__recruiter_status=NOT_FOUND
+    )
+
+
+@transaction.atomic
+def open_books(study: Study) -> None:
+    """Take the lock, enter new finishers' bonuses, and give up on calls that never ended."""
+    pay = lock(study).design.pay
+    if pay.bonus_cents:
+        new = study.participants.live().filter(progress=Progress.FINISHED, bonus=None)
+        made = Bonus.objects.bulk_create(
+            Bonus(participant_id=pk, cents=correct * pay.bonus_cents, currency=pay.currency)
+            for pk, correct in new.filter(correct__gt=0).values_list("pk", "correct")
+        )
+        LedgerLine.objects.bulk_create(LedgerLine(bonus=b, state=Owed.EARNED) for b in made)
+    stale = study.payouts.filter(stage=Stage.SENDING, sent_at__lt=timezone.now() - LONGEST_CALL)
+    for payout in stale:
+        advance(payout, Stage.UNKNOWN, note="The call was cut off.")
+
+
+def advance(payout: Payout, stage: Stage, *, note: str = "", by: User | None = None) -> None:
+    """Move a payout, and with it the bonuses that it holds and that are not known to be paid."""
+    state = {
+        Stage.LISTED: Owed.EXPORTED,
+        Stage.CONFIRMED: Owed.SENDING,
+        Stage.UNKNOWN: Owed.UNKNOWN,
+        Stage.PAID: Owed.PAID,
+        Stage.VOID: Owed.EARNED,
+    }[stage]
+    payout.stage = stage
+    payout.save(update_fields=["stage"])
+    enter(payout.held.exclude(state=Owed.PAID), state, note=note, by=by)
+    payout.held.filter(state=Owed.EARNED).update(payout=None)
+
+
+def enter(which: QuerySet[Bonus], state: Owed, *, note: str, by: User | None = None) -> None:
+    LedgerLine.objects.bulk_create(
+        LedgerLine(bonus_id=pk, state=state, payout_id=payout, note=note, by=by)
+        for pk, payout in which.values_list("pk", "payout")
+    )
+    which.update(state=state)
+
+
+@transaction.atomic
+def seen_at_prolific(study: Study, bonus_id: int) -> None:
+    lock(study)
+    unpaid = bonuses(study).exclude(state=Owed.PAID)
+    enter(unpaid.filter(pk=bonus_id), Owed.PAID, note="Prolific shows a bonus of this amount.")
+    doubtful = study.payouts.filter(held=bonus_id, stage__in=[Stage.LISTED, Stage.UNKNOWN])
+    for payout in doubtful:
+        if not unpaid.filter(payout=payout).exists():
+            advance(payout, Stage.PAID)

@@ -1,0 +1,99 @@
+"""Listing, confirming and settling payouts. A bonus is in at most one that could be paid."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from hypoweb.errors import InputError
+from hypoweb.projects.models import User
+from hypoweb.tabular import write_csv
+from studies.actions import errands, ledger
+from studies.method.money import units
+from studies.models import Bonus, Payout, Study
+from studies.models.participants import Source
+from studies.models.payments import Stage, Task, Way
+from studies.results.departures import EXPORTED_IDS
+
+QUOTE_LIFE = timedelta(hours=1)
+TIME_TO_SHOW = timedelta(hours=1)  # Prolific says that a payment shows within minutes
+
+
+def to_list(study: Study, way: str) -> QuerySet[Bonus]:
+    due = ledger.payable(study)
+    choose = due.exclude if way == Way.OTHER_LIST else due.filter
+    return choose(participant__source=Source.PROLIFIC)
+
+
+def draw_up(
+    study: Study, bonuses: Sequence[Bonus], way: Way, stage: Stage, **more: object
+) -> Payout:
+    cents, currency = sum(bonus.cents for bonus in bonuses), study.design.pay.currency
+    payout = study.payouts.create(way=way, stage=stage, cents=cents, currency=currency, **more)
+    payout.bonuses.set(bonuses)
+    return payout
+
+
+@transaction.atomic
+def export(study: Study, way: Way, *, by: User | None) -> Payout:
+    ledger.open_books(study)
+    if not (due := list(to_list(study, way))):
+        raise InputError("Every bonus that is due has been listed or paid already.")
+    payout = draw_up(study, due, way, Stage.LISTED, created_by=by)
+    payout.bonuses.update(payout=payout)
+    ledger.advance(payout, Stage.LISTED, by=by)
+    study.record(EXPORTED_IDS, by=by, detail=f"In {payout}, with bonuses.")
+    return payout
+
+
+def as_file(payout: Payout) -> bytes:
+    """What is still to be paid of an exported list."""
+    due = payout.held.exclude(state=Stage.PAID).select_related("participant")
+    if payout.way == Way.LIST:
+        return prolific_lines([(b.participant.recruiter_id, b.cents) for b in due]).encode()
+    rows = (
+        [str(b.participant), b.participant.recruiter_id, units(b.cents), b.currency] for b in due
+    )
+    return write_csv(["participant", "recruiter_id", "bonus", "currency"], rows)
+
+
+def prolific_lines(bonuses: Sequence[tuple[str, int]]) -> str:
+    """In whole dollars or pounds, unlike every other amount of Prolific's."""
+    return "\n".join(f"{who},{units(cents)}" for who, cents in bonuses)
+
+
+def quotes(study: Study) -> QuerySet[Payout]:
+    return study.payouts.filter(stage=Stage.QUOTED, created_at__gt=timezone.now() - QUOTE_LIFE)
+
+
+@transaction.atomic
+def confirm(study: Study, seen: Sequence[int], *, by: User) -> None:
+    """Commit to paying exactly the quotes that were `seen`."""
+    ledger.open_books(study)
+    chosen = list(quotes(study).filter(pk__in=seen))
+    if not chosen or len(chosen) != len(seen):
+        raise InputError("That payment has been confirmed already, or is out of date.")
+    for payout in chosen:
+        if payout.bonuses.exclude(pk__in=ledger.payable(study)).exists():
+            raise InputError("Some of those bonuses have changed since. Price them again.")
+        payout.bonuses.update(payout=payout)
+        ledger.advance(payout, Stage.CONFIRMED, by=by)
+    errands.start(study, Task.PAY, confirmed=sorted(seen), by=by)
+
+
+@transaction.atomic
+def settle(payout: Payout, *, paid: bool, by: User) -> None:
+    """A researcher's word on a payout whose end Hypoweb cannot see."""
+    ledger.open_books(payout.study)
+    payout.refresh_from_db()
+    if payout.stage not in (Stage.LISTED, Stage.UNKNOWN, *[Stage.CONFIRMED] * (not paid)):
+        raise InputError(f"That cannot be said of a payout that is {payout.stage}.")
+    if not paid and payout.sent_at and timezone.now() < payout.sent_at + TIME_TO_SHOW:
+        raise InputError(
+            "Prolific may still be paying it. Wait an hour from when it was sent, then read the "
+            "submissions again."
+        )
+    note = "Paid, says a researcher." if paid else "Not paid, says a researcher."
+    ledger.advance(payout, Stage.PAID if paid else Stage.VOID, note=note, by=by)

@@ -1,0 +1,63 @@
+"""Pausing, enlarging and closing a launched study."""
+
+from django.db import transaction
+
+from hypoweb.errors import InputError
+from hypoweb.projects.models import User
+from studies.actions.admitting import lock
+from studies.method.designing.soundness import MAX_PARTICIPANTS
+from studies.models.studies import State, Study
+from studies.results.refills import offer
+
+MOVES = {
+    "pause": (State.PAUSED, "paused"),
+    "resume": (State.OPEN, "resumed"),
+    "close": (State.CLOSED, "closed"),
+}
+
+
+@transaction.atomic
+def move(study: Study, how: str, *, by: User | None) -> Study:
+    study, (state, event) = lock(study), MOVES[how]
+    if study.state != state:
+        _check_running(study)
+        study.state = state
+        study.save(update_fields=["state"])
+        study.record(event, by=by)
+    return study
+
+
+@transaction.atomic
+def enlarge(study: Study, places: int, *, by: User | None) -> Study:
+    """It takes the new total, so that asking twice adds once."""
+    study = _check_running(lock(study))
+    if not study.places <= places <= MAX_PARTICIPANTS:
+        raise InputError(f"Give a new total from {study.places:,} to {MAX_PARTICIPANTS:,}.")
+    if places > study.places:
+        study.record("added places", by=by, detail=f"From {study.places:,} to {places:,}.")
+        study.places = places
+        study.save(update_fields=["places"])
+    return study
+
+
+@transaction.atomic
+def refill(study: Study, paid_places: int, *, by: User | None) -> Study:
+    """Accept an offer, by the total of paid places that it led to."""
+    study = _check_running(lock(study))
+    if paid_places != study.paid_places:
+        found = offer(study)
+        if not found or not study.paid_places < paid_places <= found.paid_places:
+            raise InputError("The number of places that are short has changed. Look again.")
+        added = paid_places - study.paid_places
+        study.refills += added
+        study.save(update_fields=["refills"])
+        study.record("replaced paid exclusions", by=by, detail=f"Paid places added: {added:,}.")
+    return study
+
+
+def _check_running(study: Study) -> Study:
+    if study.state == State.DRAFT:
+        raise InputError("This study has not been launched yet.")
+    if study.state == State.CLOSED:
+        raise InputError("This study is closed for good. Copy it to collect more.")
+    return study

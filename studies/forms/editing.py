@@ -1,0 +1,157 @@
+"""Every part of a draft but its items. A field that was not touched changes nothing."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from hypoweb.errors import InputError
+from studies.forms import parts
+from studies.forms.starting import text_box
+from studies.method.design import LIKERT, NOVELTY, UTILITY
+from studies.method.designing import briefs
+from studies.method.money import SYMBOLS
+from studies.models import Study
+
+QUESTIONS = "A question on one line, then each option on a line that starts with -. "
+STARS = "Start an option that passes with * instead. Put an empty line between questions."
+HEADED = "A name on one line, then each hypothesis on a line that starts with -. "
+
+
+def count(label: str, help_text: str = "", lowest: int = 1) -> forms.Field:
+    return forms.IntegerField(label=label, min_value=lowest, help_text=help_text)
+
+
+def amount(label: str, help_text: str = "") -> forms.Field:
+    return forms.DecimalField(
+        label=label, min_value=Decimal(0), max_digits=8, decimal_places=2, help_text=help_text
+    )
+
+
+def optional(label: str, help_text: str = "") -> forms.Field:
+    return forms.CharField(label=label, required=False, help_text=help_text)
+
+
+def own_fields(kind: str) -> dict[str, forms.Field]:
+    every: dict[str, dict[str, forms.Field]] = {
+        UTILITY: {
+            "question": forms.CharField(label="The question on each item"),
+            "arms": text_box("Arms", 10, HEADED + "The first arm is the control, and has none."),
+            "items_each": count("Items for each person"),
+        },
+        LIKERT: {
+            "background": text_box("Background findings", 6),
+            "hypotheses": text_box("Methods", 12, HEADED + "Everyone rates them all."),
+            "reference": forms.CharField(label="The method that the others are tested against"),
+            "dimensions": text_box("Scales", 12, "A name, then five lines that start with -."),
+        },
+        NOVELTY: {
+            "lists": text_box("The two lists", 12, HEADED + "A change draws new pairs."),
+            "pair_count": count("Pairs"),
+            "pairs_each": count("Pairs for each person"),
+            "votes": count("Valid votes for each pair"),
+        },
+    }
+    return every[kind]
+
+
+def sections(kind: str) -> dict[str, dict[str, forms.Field]]:
+    """A field named `part__name` edits that part of the design."""
+    people = "Empty for the fewest that give every pair its votes." if kind == NOVELTY else ""
+    bonus = {"pay__bonus_cents": amount("Bonus for each correct answer")} if kind == UTILITY else {}
+    return {
+        "The task": {
+            "title": forms.CharField(label="The title that participants see", max_length=200),
+            "instructions": text_box("Instructions", 5, "The same for everyone."),
+            **own_fields(kind),
+        },
+        "People and pay": {
+            "participants": forms.IntegerField(
+                label="Usable completions", min_value=1, required=not people, help_text=people
+            ),
+            "minutes": count("Expected minutes"),
+            "pay__currency": forms.ChoiceField(label="Currency", choices={c: c for c in SYMBOLS}),
+            "pay__reward_cents": amount("Reward", "As in 5.00."),
+            **bonus,
+            "pay__fee_share": forms.DecimalField(label="The recruiter's fee", help_text="A share."),
+        },
+        "Consent": {
+            "consent__description": text_box("Description", 3),
+            "consent__incentives": text_box("Incentives", 3, "The amounts are added for you."),
+            "consent__risks_and_benefits": text_box("Risks and benefits", 3),
+            "consent__confidentiality": text_box("Confidentiality", 4),
+            "consent__contacts": text_box("Contacts", 2),
+        },
+        "Questions": {
+            "screening": text_box("Screening", 4, QUESTIONS + STARS, required=False),
+            "comprehension": text_box("Comprehension check", 5, QUESTIONS + STARS, required=False),
+            "survey": text_box(
+                "Survey, at the end", 4, QUESTIONS + "With none, it takes text.", required=False
+            ),
+        },
+        "Exclusion rules": {
+            "rules__attention_checks": count("Attention checks", lowest=0),
+            "rules__failures_allowed": count("Failures allowed", lowest=0),
+            "rules__time_limit_minutes": count("Time limit in minutes"),
+            "rules__least_seconds": count("Least seconds", "0 for no limit.", lowest=0),
+            "rules__comprehension_tries": count("Tries at comprehension", lowest=2),
+        },
+        "Recruiting": {
+            "recruitment__open_link": forms.BooleanField(
+                label="Also admit anyone who has the link, with no id", required=False
+            ),
+            "recruitment__id_parameter": optional(
+                "Another recruiter's id parameter", "Such as workerId. Prolific's always work."
+            ),
+            "recruitment__return_url": optional(
+                "That recruiter's return address", "{id} and {code} in it are filled in."
+            ),
+            "recruitment__completion_code": optional("Completion code", "Drawn if left empty."),
+            "recruitment__screened_out_code": optional("Code for those screened out"),
+            "recruitment__no_consent_code": optional("Code for those who decline"),
+        },
+    }
+
+
+class DesignForm(forms.Form):
+    name = forms.CharField(max_length=200, help_text="Participants do not see it.")
+    seen = forms.CharField(widget=forms.HiddenInput)
+    related = forms.ModelMultipleChoiceField(
+        Study.objects.none(),
+        label="Bar anyone who took part in",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, study: Study, sent: Any) -> None:
+        self.study, self.sections = study, sections(study.kind)
+        self.before = parts.as_typed(study.design)
+        own = {"name": study.name, "seen": study.revision, "related": study.related.all()}
+        super().__init__(sent, initial=self.before | own)
+        others = study.project.studies.exclude(pk=study.pk)
+        self.fields["related"].queryset = others  # type: ignore[attr-defined]
+        for fields in self.sections.values():
+            self.fields.update(fields)
+
+    def by_section(self) -> dict[str, list[forms.BoundField]]:
+        return {title: [self[name] for name in fields] for title, fields in self.sections.items()}
+
+    def clean(self) -> dict[str, Any]:
+        values, fields = self.cleaned_data, self.study.design.model_dump(mode="json")
+        if self.errors:
+            return values
+        typed = {
+            name: value.replace("\r\n", "\n") if isinstance(value, str) else value
+            for name, value in values.items()
+            if name not in self.base_fields
+        }
+        for name in (name for name, value in typed.items() if value != self.before[name]):
+            try:
+                parts.put(fields, name, typed)
+            except InputError as error:
+                raise forms.ValidationError({name: str(error)}) from error
+        try:
+            self.design = briefs.design_from(fields, "The study")
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+        return values

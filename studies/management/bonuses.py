@@ -1,0 +1,38 @@
+"""`hypoweb study bonuses`: what is owed, and a list of it to pay from."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from hypoweb.commands import writable, write_file
+from hypoweb.errors import InputError
+from studies.actions import ledger, payouts
+from studies.management.controlling import add_id, find
+from studies.method.money import money
+from studies.models.payments import Way
+from studies.results import accounts
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_id(parser)
+    parser.add_argument("--out", type=writable, metavar="FILE", help="list those not yet listed")
+    parser.add_argument("--others", action="store_true", help="list people not from Prolific")
+
+
+def compute(options: argparse.Namespace) -> dict[str, Any]:
+    study, payout = find(options.id), None
+    ledger.open_books(study)
+    if options.out:
+        if options.out.exists():
+            raise InputError(f"{options.out} exists, and may be an unpaid list. Name a new file.")
+        payout = payouts.export(study, Way.OTHER_LIST if options.others else Way.LIST, by=None)
+        write_file(options.out, payouts.as_file(payout))
+    currency, totals = study.design.pay.currency, accounts.totals(study)
+    return {"currency": currency, "totals": totals, "listed_cents": payout.cents if payout else 0}
+
+
+def summarise(result: dict[str, Any]) -> Iterator[str]:
+    if result["listed_cents"]:
+        yield f"Listed {money(result['listed_cents'], result['currency'])}."
+    for state, total in result["totals"].items():
+        yield f"{money(total['cents'], result['currency']):>12}{total['people']:>7,}  {state}"

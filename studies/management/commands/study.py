@@ -1,0 +1,41 @@
+import argparse
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandParser
+
+from hypoweb import home
+from hypoweb.commands import ReportingCommand
+from studies.management import analysis, bonuses, controlling, creating, results
+
+PARTS = {
+    "create": (creating, "make a study from a YAML file or an example"),
+    "control": (controlling, "launch, pause, resume, enlarge or close a study"),
+    "results": (results, "show a study's counts and results, or export its data"),
+    "bonuses": (bonuses, "show what is owed, or list it for payment"),
+    "analyse": (analysis, "run the utility analysis on answers from any tool"),
+}
+
+
+class Command(ReportingCommand):
+    help = "Make, run and analyse crowd studies."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parts = parser.add_subparsers(dest="part", required=True)
+        for name, (module, purpose) in PARTS.items():
+            part = parts.add_parser(name, help=purpose, description=purpose)
+            module.add_arguments(part)
+            super().add_arguments(part)
+
+    def compute(self, options: argparse.Namespace) -> dict[str, Any]:
+        self.part = PARTS[options.part][0]
+        if self.part is not analysis:
+            home.migrate(settings.HOME)
+        result: dict[str, Any] = self.part.compute(options)
+        for warning in result.get("warnings", ()):
+            self.warn(warning)
+        return result
+
+    def summarise(self, result: dict[str, Any]) -> Iterable[str]:
+        return list(self.part.summarise(result))

@@ -1,0 +1,60 @@
+"""`hypoweb study control`: launching, pausing, enlarging and closing."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from hypoweb.commands import whole_number
+from hypoweb.errors import InputError
+from hypoweb.projects.actions import first_administrator
+from hypoweb.views import full_address
+from studies.actions import designing, running
+from studies.method.designing.soundness import MAX_PARTICIPANTS
+from studies.models import Study
+
+
+def add_id(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", type=whole_number(1, 2**31), metavar="ID", help="from `study create`")
+
+
+def find(number: int) -> Study:
+    projects = first_administrator().projects.all()
+    if (study := Study.objects.filter(pk=number, project__in=projects).first()) is None:
+        raise InputError(f"There is no study {number}. Give the id that `study create` printed.")
+    return study
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_id(parser)
+    what = parser.add_mutually_exclusive_group(required=True)
+    for name in ("launch", *running.MOVES):
+        what.add_argument(f"--{name}", dest="do", action="store_const", const=name)
+    what.add_argument("--places", type=whole_number(1, MAX_PARTICIPANTS), help="the new total")
+
+
+def compute(options: argparse.Namespace) -> dict[str, Any]:
+    study = find(options.id)
+    if options.places:
+        study = running.enlarge(study, options.places, by=None)
+    elif options.do == "launch":
+        study = designing.launch(study, seen=study.revision, by=None)
+    else:
+        study = running.move(study, options.do, by=None)
+    warnings = ["This does not reach Prolific. Do the same there."] if study.prolific_id else []
+    return describe(study) | {"warnings": warnings}
+
+
+def describe(study: Study) -> dict[str, Any]:
+    return {
+        "id": study.pk,
+        "link": full_address(study.entry_path),
+        "kind": study.kind,
+        "state": study.state,
+        "places": study.places or study.design.participants,
+        "preregistration": study.preregistration or None,
+    }
+
+
+def summarise(result: dict[str, Any]) -> Iterator[str]:
+    yield f"Study {result['id']} ({result['kind']}, {result['state']}), {result['places']:,} places"
+    yield result["link"]

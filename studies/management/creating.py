@@ -1,0 +1,54 @@
+"""`hypoweb study create`: a study from YAML."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from hypoweb.commands import read_file, whole_number
+from hypoweb.documents import MAX_BYTES
+from hypoweb.projects.actions import project_named
+from studies import sources
+from studies.actions import designing
+from studies.management import controlling
+from studies.method.design import KINDS
+from studies.method.designing import outlook
+from studies.method.designing.soundness import MAX_PARTICIPANTS
+from studies.method.money import money
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("spec", nargs="?", type=Path, metavar="SPEC.yaml")
+    source.add_argument("--example", choices=KINDS, type=str.lower)
+    add = parser.add_argument
+    add("--participants", type=whole_number(1, MAX_PARTICIPANTS), metavar="N", help="usable ones")
+    add("--name", help="default: its title")
+    add("--launch", action="store_true", help="freeze it and open it")
+
+
+def compute(options: argparse.Namespace) -> dict[str, Any]:
+    project, path = project_named(options.project), options.spec
+    path = path or sources.EXAMPLES / f"{options.example}.yaml"
+    fields = sources.read_brief(read_file(path, MAX_BYTES), path.name)
+    if options.participants:
+        fields["participants"] = options.participants
+    design = sources.design_for(project, fields, path.name, path.parent)
+    with transaction.atomic():
+        study = designing.create(project, design, name=options.name or design.title, by=None)
+        if options.launch:
+            study = designing.launch(study, seen=study.revision, by=None)
+    return controlling.describe(study) | {
+        "most_cost_cents": outlook.cost(design, design.participants).total,
+        "currency": design.pay.currency,
+        "power": outlook.power_in_words(design),
+        "warnings": list(outlook.warnings(design)),
+    }
+
+
+def summarise(result: dict[str, Any]) -> Iterator[str]:
+    yield from controlling.summarise(result)
+    yield f"It costs at most {money(result['most_cost_cents'], result['currency'])}, before refills."
+    yield result["power"]

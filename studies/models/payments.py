@@ -1,0 +1,125 @@
+from django.db import models
+from django.urls import reverse
+
+from hypoweb.jobs.models import Job
+from hypoweb.projects.models import Project, User
+from studies.models.participants import Participant
+from studies.models.studies import Study
+
+
+class Way(models.TextChoices):
+    LIST = "list", "List for Prolific"
+    OTHER_LIST = "other_list", "List for other participants"
+    API = "api", "Payment through Prolific"
+
+
+class Stage(models.TextChoices):
+    LISTED = "listed", "Exported"
+    QUOTED = "quoted", "Awaiting confirmation"
+    CONFIRMED = "confirmed", "Waiting to be sent"
+    SENDING = "sending"
+    UNKNOWN = "unknown"
+    PAID = "paid"
+    VOID = "void", "Not paid"
+
+
+class Payout(models.Model):
+    """Bonuses that are paid together: an exported list, or one call to Prolific."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="payouts")
+    way = models.CharField(max_length=20, choices=Way)
+    stage = models.CharField(max_length=20, choices=Stage)
+    bonuses = models.ManyToManyField("Bonus", related_name="+")
+    cents = models.PositiveBigIntegerField()
+    charge_cents = models.PositiveBigIntegerField(null=True)  # with Prolific's fees and tax
+    currency = models.CharField(max_length=3)
+    prolific_id = models.CharField(max_length=200, blank=True)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_way_display()} {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("payout", args=[self.study.project_id, self.study_id, self.pk])
+
+
+class Owed(models.TextChoices):
+    EARNED = "earned"
+    EXPORTED = "exported"
+    SENDING = "sending"
+    PAID = "paid"
+    UNKNOWN = "unknown"
+
+
+class Bonus(models.Model):
+    """Only one that is `earned` can enter a payout, and entering one changes that."""
+
+    participant = models.OneToOneField(Participant, models.RESTRICT, related_name="bonus")
+    cents = models.PositiveBigIntegerField()
+    currency = models.CharField(max_length=3)
+    state = models.CharField(max_length=20, choices=Owed, default=Owed.EARNED)
+    payout = models.ForeignKey(Payout, models.RESTRICT, null=True, related_name="held")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Bonus of {self.participant}"
+
+
+class LedgerLine(models.Model):
+    """A bonus entered a state. Never changed."""
+
+    bonus = models.ForeignKey(Bonus, models.CASCADE, related_name="lines")
+    state = models.CharField(max_length=20, choices=Owed)
+    payout = models.ForeignKey(Payout, models.RESTRICT, null=True, related_name="+")
+    note = models.TextField(blank=True)
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.bonus}: {self.state}"
+
+
+class ProlificAccount(models.Model):
+    project = models.OneToOneField(Project, models.CASCADE, related_name="prolific_account")
+    encrypted_token = models.TextField()
+    prolific_project = models.CharField(max_length=40)  # whose workspace decides the currency
+
+    def __str__(self) -> str:
+        return f"Prolific for {self.project}"
+
+
+class Task(models.TextChoices):
+    DRAFT = "draft", "Creating the draft on Prolific"
+    PLACES = "places", "Adding places on Prolific"
+    SYNC = "sync", "Reading submissions from Prolific"
+    APPROVE = "approve", "Approving submissions"
+    QUOTE = "quote", "Pricing bonuses"
+    PAY = "pay", "Paying bonuses"
+
+
+class Errand(models.Model):
+    """A job at Prolific. Each task is safe to run again from its start."""
+
+    job = models.OneToOneField(Job, models.CASCADE, related_name="errand")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="errands")
+    task = models.CharField(max_length=20, choices=Task)
+    confirmed = models.JSONField(default=list)  # the participants to approve, or payouts to pay
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.get_task_display()
+
+    def get_absolute_url(self) -> str:
+        return reverse("study_payments", args=[self.study.project_id, self.study_id])

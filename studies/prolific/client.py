@@ -1,0 +1,152 @@
+"""Calls to Prolific. Only reading is ever tried again."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+import httpx2
+from pydantic import BaseModel, StrictInt, ValidationError
+
+from hypoweb.errors import HypowebError
+from studies.method.arrivals import PROLIFIC_ID
+
+PAGE_SIZE = 100
+READ_TRIES = 4
+
+
+class NotDone(HypowebError):
+    """Prolific refused the call or never got it, so it had no effect."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class InDoubt(HypowebError):
+    """The call may have had its effect."""
+
+
+class Submission(BaseModel):
+    id: str
+    participant_id: str
+    status: str
+
+
+class Quote(BaseModel):
+    id: str
+    amount: StrictInt | float  # these are cents
+    total_amount: StrictInt | float
+
+
+class StudyThere(BaseModel):
+    id: str
+    total_available_places: int
+    reward: float
+    maximum_allowed_time: float | None = None
+    project: str | None = None
+
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Client:
+    base_url: str
+    token: str = field(repr=False)
+    timeout: float
+    pause: Callable[[int], None]  # before the nth further try
+
+    def currency(self, project: str) -> str:
+        workspace = self._read(f"projects/{quote(project)}/").get("workspace")
+        return str(self._read(f"workspaces/{quote(str(workspace))}/balance/").get("currency_code"))
+
+    def create_study(self, fields: dict[str, Any]) -> StudyThere:
+        return _shaped(StudyThere, self._call("POST", "studies/", fields))
+
+    def study(self, study: str) -> StudyThere:
+        return _shaped(StudyThere, self._read(f"studies/{quote(study)}/"))
+
+    def set_places(self, study: str, places: int) -> None:
+        self._call("PATCH", f"studies/{quote(study)}/", {"total_available_places": places})
+
+    def submissions(self, study: str) -> Iterator[Submission]:
+        # By number, so that the token is never sent to an address that a reply names.
+        for page in itertools.count(1):
+            query = f"study={quote(study)}&page={page}&page_size={PAGE_SIZE}&ordering=started_at"
+            try:
+                found = self._read(f"submissions/?{query}")
+            except NotDone as refusal:
+                if refusal.status == 404 and page > 1:
+                    return
+                raise
+            if not isinstance(rows := found.get("results"), list):
+                raise InDoubt("Prolific's list of submissions was not in the expected form.")
+            yield from (_shaped(Submission, row) for row in rows)
+            if not rows or found.get("_links", {}).get("next", {"href": "?"})["href"] is None:
+                return
+
+    def bonuses_paid(self, submission: str) -> list[float]:
+        """In cents."""
+        paid = self._read(f"submissions/{quote(submission)}/").get("bonus_payments")
+        if not isinstance(paid, list):
+            raise InDoubt("Prolific did not say which bonuses it has paid.")
+        return paid
+
+    def approve(self, submission: str) -> None:
+        self._call("POST", f"submissions/{quote(submission)}/transition/", {"action": "APPROVE"})
+
+    def quote(self, study: str, lines: str) -> Quote:
+        """This pays nothing."""
+        asked = {"study_id": study, "csv_bonuses": lines}
+        return _shaped(Quote, self._call("POST", "submissions/bonus-payments/", asked))
+
+    def pay(self, quoted: str) -> None:
+        """Prolific pays again each time that this is called."""
+        self._send("POST", f"bulk-bonus-payments/{quote(quoted, safe='')}/pay/", {})
+
+    def _read(self, path: str) -> dict[str, Any]:
+        for tried in range(1, READ_TRIES):
+            try:
+                return self._call("GET", path)
+            except (NotDone, InDoubt) as error:
+                if isinstance(error, NotDone) and error.status not in (0, 429):
+                    raise
+                self.pause(tried)
+        return self._call("GET", path)
+
+    def _call(self, method: str, path: str, body: Any = None) -> dict[str, Any]:
+        try:
+            return dict(self._send(method, path, body).json())
+        except (ValueError, TypeError):
+            raise InDoubt("Prolific's reply could not be read.") from None
+
+    def _send(self, method: str, path: str, body: Any) -> httpx2.Response:
+        url, headers = (
+            f"{self.base_url.rstrip('/')}/{path}",
+            {"Authorization": f"Token {self.token}"},
+        )
+        try:
+            reply = httpx2.request(method, url, json=body, headers=headers, timeout=self.timeout)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            raise NotDone("Prolific could not be reached.") from None
+        except httpx2.HTTPError:
+            raise InDoubt("Prolific did not answer in time, or the connection broke.") from None
+        if reply.is_success:
+            return reply
+        # Reviewers can read a job's log, so it must hold no token and nobody's id.
+        said = PROLIFIC_ID.sub("…", reply.text.replace(self.token, "…"))[:300]
+        message = f"Prolific answered {reply.status_code}: {said}"
+        if reply.status_code in (401, 403):
+            message = "Prolific refused the token. An owner can enter it again."
+        if reply.is_client_error and reply.status_code not in (408, 409, 499):
+            raise NotDone(message, reply.status_code)
+        raise InDoubt(message)
+
+
+def _shaped(shape: type[Shape], fields: Any) -> Shape:
+    try:
+        return shape.model_validate(fields)
+    except ValidationError:
+        raise InDoubt("Prolific's reply was not in the expected form.") from None

@@ -1,0 +1,44 @@
+"""A study as Prolific is told of it."""
+
+from html import escape
+from math import ceil, sqrt
+from typing import Any
+
+from studies.method.arrivals import PROLIFIC_QUERY
+from studies.method.design import Design
+from studies.method.money import money
+
+
+def draft(design: Design, *, name: str, link: str, places: int, project: str) -> dict[str, Any]:
+    its, pay, minutes = design.recruitment, design.pay, design.minutes
+    paragraphs = [design.consent.description]
+    if pay.bonus_cents:
+        paragraphs.append(f"Each correct answer earns {money(pay.bonus_cents, pay.currency)} more.")
+
+    def give_back(reason: str) -> dict[str, str]:
+        return {"action": "REQUEST_RETURN", "return_reason": reason}
+
+    codes = [
+        # Never approved automatically, since a code can be passed around.
+        (its.completion_code, "COMPLETED", {"action": "MANUALLY_REVIEW"}),
+        (its.screened_out_code, "SCREENED_OUT", give_back("The opening questions did not match.")),
+        (its.no_consent_code, "NO_CONSENT", give_back("You chose not to take part.")),
+    ]
+    least_limit = ceil(2 + 2 * minutes + 2 * sqrt(minutes))
+    return {
+        "name": design.title,
+        "internal_name": name,
+        "description": "".join(f"<p>{escape(text)}</p>" for text in paragraphs),
+        "external_study_url": link + PROLIFIC_QUERY,
+        "prolific_id_option": "url_parameters",
+        "total_available_places": places,
+        "estimated_completion_time": minutes,
+        "maximum_allowed_time": max(design.rules.time_limit_minutes, least_limit),
+        "reward": pay.reward_cents,
+        "completion_codes": [
+            {"code": code, "code_type": kind, "actions": [action]} for code, kind, action in codes
+        ],
+        "filters": [],
+        "project": project,
+        "device_compatibility": ["desktop", "tablet", "mobile"],
+    }

@@ -1,0 +1,34 @@
+"""The bonus ledger, summed and in full."""
+
+from django.db.models import Count, QuerySet, Sum
+
+from hypoweb.tabular import write_csv
+from studies.actions import ledger
+from studies.method.money import units
+from studies.models import Bonus, LedgerLine, Study
+from studies.models.payments import Owed
+
+
+def total(bonuses: QuerySet[Bonus]) -> dict[str, int]:
+    return bonuses.aggregate(people=Count("pk"), cents=Sum("cents", default=0))
+
+
+def totals(study: Study) -> dict[str, dict[str, int]]:
+    """By state. `held back` are those earned that are withheld, or that Prolific does not know."""
+    every, due = ledger.bonuses(study), ledger.payable(study)
+    found = {state: total(every.filter(state=state)) for state in Owed.values}
+    held_back = every.filter(state=Owed.EARNED).exclude(pk__in=due)
+    return found | {Owed.EARNED.value: total(due), "held back": total(held_back)}
+
+
+def ledger_csv(study: Study) -> bytes:
+    lines = LedgerLine.objects.filter(bonus__participant__study=study)
+    rows = (
+        [
+            *(line.at.isoformat(timespec="seconds"), str(line.bonus.participant), line.state),
+            *(units(line.bonus.cents), line.bonus.currency, line.payout_id),
+            *(line.by and str(line.by), line.note),
+        ]
+        for line in lines.select_related("bonus__participant", "by")
+    )
+    return write_csv(["at", "participant", "state", "amount", "currency", "payout", "by", "note"], rows)

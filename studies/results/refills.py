@@ -1,0 +1,31 @@
+"""An exclusion frees its place here, but one that is paid has used up a place at the recruiter."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from studies.method.designing import outlook
+from studies.models.participants import Progress
+from studies.models.studies import State, Study
+
+
+@dataclass(frozen=True)
+class Offer:
+    places: int
+    paid_places: int  # in all, once these are added
+    lost: list[tuple[str, int]]  # paid exclusions so far, by arm
+    cost: outlook.Cost
+
+
+def offer(study: Study) -> Offer | None:
+    if study.state not in (State.OPEN, State.PAUSED):
+        return None
+    usable = study.participants.usable()
+    # The recruiter refills a returned or timed-out place by itself, and a rejected one.
+    finishers = study.participants.live().filter(progress=Progress.FINISHED, released_at=None)
+    paid = finishers.filter(withheld_for="").exclude(pk__in=usable.values("pk"))
+    lost = Counter(paid.values_list("arm", flat=True))
+    places = min(lost.total() - study.refills, study.places - usable.count())
+    if places <= 0:
+        return None
+    by_arm = [(name, lost[arm]) for arm, name in enumerate(study.design.arm_names) if lost[arm]]
+    return Offer(places, study.paid_places + places, by_arm, outlook.cost(study.design, places))

@@ -1,0 +1,99 @@
+"""Listing, making and editing studies."""
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from hypoweb.documents import MAX_BYTES
+from hypoweb.errors import InputError
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+from hypoweb.views import paginate
+from studies import sources
+from studies.actions import designing
+from studies.forms.editing import DesignForm
+from studies.forms.starting import StartForm
+from studies.models.participants import Mode, Progress
+from studies.models.studies import ABOUT, State
+
+
+@for_role(Role.REVIEWER)
+def studies(request: MemberRequest, project: Project) -> HttpResponse:
+    finished = Q(participants__mode=Mode.LIVE, participants__progress=Progress.FINISHED)
+    rows = project.studies.annotate(finished=Count("participants", filter=finished)).order_by("-pk")
+    context = {"page": paginate(request, rows), "kinds": ABOUT}
+    return render(request, "studies/designing/list.html", context)
+
+
+@for_role(Role.RESEARCHER)
+def new(request: MemberRequest, project: Project, design: str) -> HttpResponse:
+    if design not in ABOUT:
+        raise Http404
+    initial = {"bank_0": request.GET.get("bank"), "dataset": request.GET.get("dataset")}
+    form = StartForm(project, design, request.POST or None, initial)
+    if form.is_valid():
+        for line in form.skipped:
+            messages.warning(request, f"Left out, as it was not in the list: {line[:200]}")
+        name = form.cleaned_data["name"]
+        return redirect(designing.create(project, form.design, name=name, by=request.user))
+    context = {"form": form, "kind": design, "about": ABOUT[design], "shown": sources.SHOWN}
+    return render(request, "studies/designing/new.html", context)
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def from_yaml(request: MemberRequest, project: Project) -> HttpResponse:
+    kind, file = request.POST.get("example"), request.FILES.get("file")
+    try:
+        if kind in ABOUT:
+            name = f"Example {kind} study"
+            design = sources.design_for(project, sources.example(kind), name, sources.EXAMPLES)
+        elif file:
+            brief = sources.read_brief(file.read(MAX_BYTES + 1), str(file.name))
+            design = sources.design_for(project, brief, str(file.name))
+            name = design.title
+        else:
+            raise InputError("Choose a YAML file first.")
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("studies", project.pk)
+    return redirect(designing.create(project, design, name=name, by=request.user))
+
+
+@for_role(Role.RESEARCHER)
+def edit(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    if study.state != State.DRAFT and not request.POST:
+        return redirect(study)
+    form = DesignForm(study, request.POST.copy() or None)
+    if form.is_valid():
+        given = {name: form.cleaned_data[name] for name in ("name", "related", "seen")}
+        try:
+            designing.edit(study, form.design, **given)
+            return redirect(study)
+        except InputError as error:
+            again = " Saving again replaces that change." * (study.state == State.DRAFT)
+            form.add_error(None, f"{error}{again}")
+            form.data["seen"] = study.revision  # type: ignore[index]
+    return render(request, "studies/designing/edit.html", {"study": study, "form": form})
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def copy(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    return redirect(designing.copy(study, by=request.user))
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def delete(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    try:
+        designing.delete(study)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(study)
+    return redirect("studies", project.pk)

@@ -1,0 +1,97 @@
+"""The bonus ledger, and lists to pay from."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Count
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from hypoweb.errors import InputError
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+from hypoweb.views import download, paginate
+from studies.actions import disclosing, errands, ledger, payouts
+from studies.models import Payout
+from studies.models.participants import APPROVED, AWAITING_REVIEW
+from studies.models.payments import Stage, Way
+from studies.results import accounts
+
+LISTS = (Way.LIST, Way.OTHER_LIST)
+
+
+@for_role(Role.RESEARCHER)
+def payments(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    ledger.open_books(study)
+    finishers, quotes = errands.finishers(study), list(payouts.quotes(study))
+    waiting = list(errands.to_approve(study).values_list("pk", flat=True))
+    begun = study.payouts.exclude(stage=Stage.QUOTED).exclude(
+        stage=Stage.VOID, way=Way.API, sent_at=None
+    )
+    context = {
+        "study": study,
+        "pay": study.design.pay,
+        "totals": accounts.totals(study),
+        "lists": {way: accounts.total(payouts.to_list(study, way)) for way in LISTS},
+        "page": paginate(request, begun.annotate(people=Count("bonuses")).order_by("-pk")),
+        "withheld": study.participants.exclude(withheld_for=""),
+        "account": errands.account_of(study),
+        "public": bool(settings.SITE_URL),
+        "errand": study.errands.select_related("job").first(),
+        "approved": finishers.filter(recruiter_status=APPROVED).count(),
+        "unread": finishers.filter(recruiter_status="").count(),
+        "unpaid": finishers.exclude(recruiter_status__in=["", APPROVED, AWAITING_REVIEW]),
+        "waiting": waiting,
+        "rewards": len(waiting) * study.design.pay.reward_cents,
+        "quotes": quotes,
+        "quoted": {
+            "people": sum(quote.bonuses.count() for quote in quotes),
+            "cents": sum(quote.cents for quote in quotes),
+            "charge": sum(quote.charge_cents or 0 for quote in quotes),
+        },
+    }
+    return render(request, "studies/paying/payments.html", context)
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def export(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    way = Way.OTHER_LIST if request.POST.get("way") == Way.OTHER_LIST else Way.LIST
+    try:
+        return redirect(payouts.export(study, way, by=request.user))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("study_payments", project.pk, study.pk)
+
+
+@for_role(Role.RESEARCHER)
+def payout(request: MemberRequest, project: Project, study_id: int, payout_id: int) -> HttpResponse:
+    found = get_object_or_404(Payout, pk=payout_id, study=study_id, study__project=project)
+    if request.method == "POST":
+        try:
+            if "sure" not in request.POST:
+                raise InputError("Tick the box to confirm that you have checked.")
+            payouts.settle(found, paid="paid" in request.POST, by=request.user)
+        except InputError as error:
+            messages.error(request, str(error))
+        return redirect(found)
+    if "download" in request.GET:
+        if found.stage != Stage.LISTED:
+            raise Http404
+        name = f"study-{study_id}-bonuses-{found.pk}.csv"
+        return download(payouts.as_file(found), name=name, content_type="text/csv")
+    context = {"study": found.study, "payout": found, "people": found.bonuses.count()}
+    context["left"] = accounts.total(found.held.exclude(state=Stage.PAID))
+    if found.stage == Stage.LISTED and found.way == Way.LIST:
+        context["lines"] = payouts.as_file(found).decode()
+    return render(request, "studies/paying/payout.html", context)
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def export_ledger(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    content = disclosing.export_ledger(study, by=request.user)
+    return download(content, name=f"study-{study.pk}-ledger.csv", content_type="text/csv")

@@ -1,0 +1,51 @@
+"""The forms of the Payments page that concern Prolific."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from hypoweb.errors import InputError
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+from studies.actions import errands, payouts
+from studies.models import ProlificAccount, Study
+from studies.models.payments import Task
+
+
+@sensitive_post_parameters("token")
+@for_role(Role.OWNER)
+@require_POST
+def connect(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study, sent = get_object_or_404(project.studies, pk=study_id), request.POST
+    try:
+        if "forget" in sent:
+            ProlificAccount.objects.filter(project=project).delete()
+        else:
+            errands.connect(project, sent.get("token", ""), sent.get("prolific_project", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("study_payments", project.pk, study.pk)
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def ask(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    try:
+        _ask(request, study, request.POST.get("task", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("study_payments", project.pk, study.pk)
+
+
+def _ask(request: MemberRequest, study: Study, task: str) -> None:
+    words = request.POST.get("seen", "").split(",")
+    seen = sorted({int(word) for word in words if word.isdecimal() and len(word) < 10})
+    if task == "link":
+        errands.link(study, request.POST.get("prolific_id", ""), by=request.user)
+    elif task == Task.PAY:
+        payouts.confirm(study, seen, by=request.user)
+    elif task in Task.values:
+        errands.start(study, Task(task), confirmed=seen, by=request.user)

@@ -1,0 +1,89 @@
+"""A study's own page: its design, its launch and its controls."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from hypoweb.documents import write_yaml
+from hypoweb.errors import InputError
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+from hypoweb.views import download, full_address
+from studies.actions import designing, errands, running
+from studies.method.arrivals import PROLIFIC_QUERY
+from studies.method.designing import outlook
+from studies.models import Study
+from studies.models.payments import Task
+from studies.results.refills import offer
+
+
+@for_role(Role.REVIEWER)
+def overview(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    design, link = study.design, full_address(study.entry_path, request)
+    people = study.paid_places or design.participants
+    context = {
+        "study": study,
+        "design": design,
+        "link": link,
+        "prolific_link": link + PROLIFIC_QUERY,
+        "public": bool(settings.SITE_URL),
+        "people": people,
+        "cost": outlook.cost(design, people),
+        "one_more": outlook.cost(design, 1),
+        "hourly": outlook.cents_an_hour(design),
+        "power": outlook.power_in_words(design),
+        "warnings": list(outlook.warnings(design)),
+        "offer": offer(study),
+        "events": study.events.select_related("by").order_by("-pk")[:20],
+    }
+    return render(request, "studies/designing/study.html", context)
+
+
+@for_role(Role.REVIEWER)
+def document(request: MemberRequest, project: Project, study_id: int, file: str) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    if file == "design.yaml":
+        content = write_yaml(study.design)
+    elif file == "preregistration.txt" and study.preregistration:
+        content = study.preregistration.encode()
+    else:
+        raise Http404
+    return download(content, name=file, content_type="text/plain; charset=utf-8")
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def control(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    study = get_object_or_404(project.studies, pk=study_id)
+    try:
+        _do(request, study, request.POST.get("do", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(study)
+
+
+def _do(request: MemberRequest, study: Study, what: str) -> None:
+    by, typed = request.user, request.POST.get("places", "").strip()
+    if what == "launch":
+        designing.launch(study, seen=request.POST.get("seen", ""), by=by)
+    elif what in running.MOVES:
+        if what == "close" and "sure" not in request.POST:
+            raise InputError("Tick the box to confirm that the study is to close for good.")
+        running.move(study, what, by=by)
+        if study.prolific_id:
+            messages.warning(request, "This does not reach Prolific. Do the same there.")
+    elif what in ("enlarge", "refill"):
+        if not (typed.isdecimal() and len(typed) < 10):
+            raise InputError("Give the number of places as a whole number.")
+        study = (running.enlarge if what == "enlarge" else running.refill)(study, int(typed), by=by)
+        if study.prolific_id and errands.account_of(study):
+            errands.start(study, Task.PLACES, by=by)
+            news = f"Prolific is being asked for {study.paid_places:,} places in all. See Payments."
+        else:
+            news = (
+                f"Now raise the study's places at your recruiter to {study.paid_places:,} in all."
+            )
+        messages.success(request, news)
