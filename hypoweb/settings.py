@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import dj_database_url
 
@@ -13,6 +14,13 @@ HOME = open_home()
 SECRET_KEY = os.environ.get("HYPOWEB_SECRET_KEY") or stored_secret(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+USUAL_PORT = 8000
+# Where a proxy or a tunnel makes the site public.
+SITE_URL = os.environ.get("HYPOWEB_SITE_URL", "").strip().rstrip("/")
+if SITE_URL:
+    SITE_URL = SITE_URL if "://" in SITE_URL else f"https://{SITE_URL}"
+    ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -117,6 +125,7 @@ JOB_KINDS = {
     "counterparts": "generation.building.execute",
     "paper-batch": "hypoweb.papers.batches.execute",
     "paper-search": "hypoweb.papers.searches.execute",
+    "prolific": "studies.prolific.running.execute",
 }
 JOB_LEASE_SECONDS = float(os.environ.get("HYPOWEB_LEASE_SECONDS") or 20)
 JOB_THREADS = 8
@@ -144,6 +153,8 @@ PROLIFIC_API_URL = os.environ.get("HYPOWEB_PROLIFIC_URL") or "https://api.prolif
 PROLIFIC_RETURN_URL = (
     os.environ.get("HYPOWEB_PROLIFIC_RETURN_URL") or "https://app.prolific.com/submissions/complete"
 )
+PROLIFIC_TIMEOUT_SECONDS = 60.0
+PROLIFIC_FIRST_RETRY_SECONDS = 1.0
 
 LOGGING = {
     "version": 1,

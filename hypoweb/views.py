@@ -1,5 +1,6 @@
 """The site's health check, and small parts that every app's views use."""
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Page, Paginator
 from django.db import connection
@@ -14,6 +15,13 @@ PAGE_SIZE = 50
 def health(request: HttpRequest) -> HttpResponse:
     connection.ensure_connection()
     return HttpResponse("ok", content_type="text/plain")
+
+
+def full_address(path: str, request: HttpRequest | None = None) -> str:
+    """For a link that leaves the site."""
+    if request and not settings.SITE_URL:
+        return request.build_absolute_uri(path)
+    return f"{settings.SITE_URL or f'http://127.0.0.1:{settings.USUAL_PORT}'}{path}"
 
 
 def paginate(request: HttpRequest, rows: QuerySet) -> Page:

@@ -1,5 +1,6 @@
 """What a brief refers to: banks, datasets and files of items."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
@@ -7,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from generation.datasets.labels import SPREADSHEET_ERROR
+from generation.datasets.labels import SPREADSHEET_ERROR, count_classes, identity
 from generation.datasets.recipe import wording
 from generation.models import Bank
 from generation.sampling import texts_that_shaped
@@ -115,9 +116,10 @@ def _from_dataset(
 def _from_file(source: FileSource, folder: Path) -> tuple[Sequence[str], Iterator[Item]]:
     path, columns = folder / source.file, [*source.text, source.label]
     table = read_table(read_file(path, MAX_BYTES), path.name, sheet=source.sheet, expect=columns)
-    rows = [
-        row
-        for row in zip(*map(table.column, columns), strict=True)
-        if all(cell.strip() and not SPREADSHEET_ERROR.fullmatch(cell) for cell in row)
-    ]
-    return source.text, (Item(texts=texts, label=label) for *texts, label in rows)
+    classes = {identity(name): name for name in count_classes(Counter(table.column(source.label)))}
+    return source.text, (
+        Item(texts=tuple(texts), label=classes[identity(label)])
+        for *texts, label in zip(*map(table.column, columns), strict=True)
+        if identity(label) in classes
+        and all(text.strip() and not SPREADSHEET_ERROR.fullmatch(text) for text in texts)
+    )

@@ -87,7 +87,9 @@ def test_every_url_admits_exactly_the_roles_that_it_should(visitor, level, proje
         responses = visit(user, name, parameters, ids)
         statuses = {response.status_code for response in responses}
         to_sign_in = [r.get("Location", "").startswith("/sign-in/?next=") for r in responses]
-        if level >= needs(part)[name]:
+        if name in getattr(part, "NEED_A_SECRET", ()):
+            assert statuses == {404}, name
+        elif level >= needs(part)[name]:
             assert statuses - {405} <= {200, 302, 410} and statuses != {405}, name
             assert not any(to_sign_in), name
         elif level == PUBLIC:

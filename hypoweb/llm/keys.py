@@ -14,13 +14,13 @@ def encrypt(key: str) -> str:
     return _cipher().encrypt(key.encode()).decode() if key else ""
 
 
-def decrypt(stored: str) -> str:
+def decrypt(stored: str, page: str = "Models") -> str:
     try:
         return _cipher().decrypt(stored).decode() if stored else ""
     except InvalidToken:
         raise HypowebError(
             "The stored API key cannot be read, because the site's secret key has changed. "
-            "Enter the API key again on the Models page."
+            f"Enter the API key again on the {page} page."
         ) from None
 
 

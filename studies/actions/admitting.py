@@ -111,7 +111,9 @@ def _vacancy(study: Study, now: datetime) -> tuple[list[int], Counter[int]]:
     """The arms that a newcomer may join, and in a novelty study the votes that pairs have."""
     design, holders = study.design, Participant.objects.filter(study=study).holding_a_place(now)
     if isinstance(design, Novelty):
-        votes = assignment.votes_in(holders.values_list("plan", flat=True))
-        return [0] if assignment.lacks_votes(design, votes) else [], votes
+        plans = list(holders.values_list("plan", flat=True))
+        votes = assignment.votes_in(plans)
+        wanted = len(plans) < study.places or assignment.lacks_votes(design, votes)
+        return [0] if wanted else [], votes
     held = dict(holders.order_by().values_list("arm").annotate(Count("pk")))
     return assignment.open_arms(held, arms=len(design.arm_names), places=study.places), Counter()

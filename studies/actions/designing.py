@@ -24,9 +24,9 @@ DOUBLE_CLICK = timedelta(seconds=5)
 def create(project: Project, design: Design, *, name: str, by: User | None) -> Study:
     fields = {"name": name[:200], "written": design.model_dump(mode="json"), "created_by": by}
     lately = project.studies.filter(state=State.DRAFT, created_at__gt=timezone.now() - DOUBLE_CLICK)
-    if by and (same := lately.filter(name=fields["name"], created_by=by).first()):
-        if same.design == design:
-            return same
+    same = lately.filter(name=fields["name"], created_by=by).first()
+    if by and same and same.design == design:
+        return same
     return project.studies.create(kind=design.kind, **fields)
 
 

@@ -4,7 +4,7 @@ from hypoweb.errors import InputError
 from hypoweb.projects.models import User
 from studies.models import Study
 from studies.models.studies import State
-from studies.results import exports, outcomes
+from studies.results import accounts, exports, outcomes
 from studies.results.departures import EXPORTED_IDS, LOOKED
 
 
@@ -22,6 +22,12 @@ def export(study: Study, file: str, *, ids: bool = False, by: User) -> bytes:
     if ids:
         study.record(EXPORTED_IDS, by=by, detail=f"In {file}.")
     return exports.write(study, file, ids=ids)
+
+
+def export_ledger(study: Study, *, by: User) -> bytes:
+    """A bonus tells how many answers a pseudonym got right."""
+    _record_if_early(study, "Exported the bonus ledger.", by)
+    return accounts.ledger_csv(study)
 
 
 def _record_if_early(study: Study, detail: str, by: User) -> None:

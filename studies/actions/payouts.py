@@ -14,7 +14,7 @@ from studies.actions import errands, ledger
 from studies.method.money import units
 from studies.models import Bonus, Payout, Study
 from studies.models.participants import Source
-from studies.models.payments import Stage, Task, Way
+from studies.models.payments import Owed, Stage, Task, Way
 from studies.results.departures import EXPORTED_IDS
 
 QUOTE_LIFE = timedelta(hours=1)
@@ -50,7 +50,7 @@ def export(study: Study, way: Way, *, by: User | None) -> Payout:
 
 def as_file(payout: Payout) -> bytes:
     """What is still to be paid of an exported list."""
-    due = payout.held.exclude(state=Stage.PAID).select_related("participant")
+    due = payout.held.exclude(state=Owed.PAID).select_related("participant")
     if payout.way == Way.LIST:
         return prolific_lines([(b.participant.recruiter_id, b.cents) for b in due]).encode()
     rows = (
@@ -88,7 +88,8 @@ def settle(payout: Payout, *, paid: bool, by: User) -> None:
     """A researcher's word on a payout whose end Hypoweb cannot see."""
     ledger.open_books(payout.study)
     payout.refresh_from_db()
-    if payout.stage not in (Stage.LISTED, Stage.UNKNOWN, *[Stage.CONFIRMED] * (not paid)):
+    called_off = payout.stage == Stage.CONFIRMED and not paid
+    if payout.stage not in (Stage.LISTED, Stage.UNKNOWN) and not called_off:
         raise InputError(f"That cannot be said of a payout that is {payout.stage}.")
     if not paid and payout.sent_at and timezone.now() < payout.sent_at + TIME_TO_SHOW:
         raise InputError(

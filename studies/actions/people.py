@@ -1,4 +1,4 @@
-"""What a researcher can do about one participant. None of it changes what they are paid."""
+"""What a researcher can do about one participant."""
 
 import re
 
@@ -8,9 +8,10 @@ from django.utils import timezone
 from hypoweb.errors import InputError
 from hypoweb.projects.models import User
 from hypoweb.tabular.cells import clean
-from studies.actions import payments
-from studies.models import Participant
-from studies.models.participants import Mode, Progress
+from studies.actions import ledger
+from studies.models import Bonus, Participant
+from studies.models.participants import AWAITING_REVIEW, Mode, Progress
+from studies.models.payments import Owed
 from studies.models.studies import new_token
 from studies.results.departures import ERASED, EXCLUDED, REINSTATED
 
@@ -24,15 +25,10 @@ def may_exclude(person: Participant) -> bool:
 
 @transaction.atomic
 def exclude(person: Participant, *, reason: str, by: User) -> None:
-    person, reason = _locked(person), " ".join(clean(reason).split())
-    if not 0 < len(reason) <= MAX_REASON:
-        raise InputError(f"Give a reason of 1 to {MAX_REASON} characters.")
+    person = _locked(person)
+    reason = _checked(reason, person)
     if not may_exclude(person):
         raise InputError(f"{person} has no finished answers to exclude.")
-    # The record is for good, and reviewers read it. An id as short as "12" could be any number.
-    for given in (person.recruiter_id, person.submission_id):
-        if len(given) > 3 and re.search(rf"(?<!\w){re.escape(given)}(?!\w)", reason, re.IGNORECASE):
-            raise InputError("Leave the recruiter’s id out of the reason, which is never erased.")
     if person.excluded_for != reason:
         person.excluded_for = reason
         person.save(update_fields=["excluded_for"])
@@ -50,8 +46,32 @@ def reinstate(person: Participant, *, by: User) -> None:
 
 
 @transaction.atomic
+def withhold(person: Participant, *, reason: str, by: User) -> None:
+    """Leave them out of approvals and bonuses. Their answers stay as they are in the analysis."""
+    ledger.open_books(person.study)
+    person = _locked(person)
+    reason = _checked(reason, person)
+    if person.mode != Mode.LIVE or person.progress != Progress.FINISHED:
+        raise InputError(f"{person} has not finished, so there is no pay to withhold.")
+    if bonus := Bonus.objects.filter(participant=person).exclude(state=Owed.EARNED).first():
+        raise InputError(f"It is too late: the bonus of {person} is {bonus.state}.")
+    if person.withheld_for != reason:
+        person.withheld_for = reason
+        person.save(update_fields=["withheld_for"])
+        person.study.record("withheld pay", by=by, detail=f"{person}: {reason}")
+
+
+@transaction.atomic
+def release_pay(person: Participant, *, by: User) -> None:
+    row = Participant.objects.filter(pk=person.pk, erased_at=None).exclude(withheld_for="")
+    if row.update(withheld_for=""):
+        person.study.record("released pay", by=by, detail=str(person))
+
+
+@transaction.atomic
 def erase(person: Participant, *, by: User) -> None:
     """The row stays, so that the flow still accounts for everyone who consented."""
+    ledger.open_books(person.study)
     person, now = _locked(person), timezone.now()
     if person.erased_at:
         return
@@ -61,12 +81,32 @@ def erase(person: Participant, *, by: User) -> None:
             f"{person} is still taking part, and could not be paid once erased. "
             "Wait until they finish, withdraw or pass the time limit."
         )
-    payments.forget(person)
+    _check_nothing_is_owed(person)
     person.answers.all().delete()
     person.recruiter_id = person.submission_id = ""
     person.token, person.erased_at = new_token(), now
     person.save(update_fields=["recruiter_id", "submission_id", "token", "erased_at"])
     person.study.record(ERASED, by=by, detail=str(person))
+
+
+def _check_nothing_is_owed(person: Participant) -> None:
+    unpaid = Bonus.objects.filter(participant=person).exclude(state=Owed.PAID).exists()
+    if (unpaid or person.recruiter_status == AWAITING_REVIEW) and not person.withheld_for:
+        raise InputError(
+            f"{person} is still owed money, and could not be paid once erased. Pay them first, or "
+            "record that their pay is withheld."
+        )
+
+
+def _checked(reason: str, person: Participant) -> str:
+    reason = " ".join(clean(reason).split())
+    if not 0 < len(reason) <= MAX_REASON:
+        raise InputError(f"Give a reason of 1 to {MAX_REASON} characters.")
+    # The record is for good, and reviewers read it. An id as short as "12" could be any number.
+    for given in (person.recruiter_id, person.submission_id):
+        if len(given) > 3 and re.search(rf"(?<!\w){re.escape(given)}(?!\w)", reason, re.IGNORECASE):
+            raise InputError("Leave the recruiter’s id out of the reason, which is never erased.")
+    return reason
 
 
 def _locked(person: Participant) -> Participant:

@@ -50,5 +50,6 @@ def compute(options: argparse.Namespace) -> dict[str, Any]:
 
 def summarise(result: dict[str, Any]) -> Iterator[str]:
     yield from controlling.summarise(result)
-    yield f"It costs at most {money(result['most_cost_cents'], result['currency'])}, before refills."
+    cost = money(result["most_cost_cents"], result["currency"])
+    yield f"It costs at most {cost}, before tax and any replacements."
     yield result["power"]

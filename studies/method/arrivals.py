@@ -11,6 +11,9 @@ LIVE, PREVIEW, TEST = "live", "preview", "test"
 PROLIFIC, OTHER, OPEN = "prolific", "other", "open"
 MAX_ID_CHARACTERS = 200
 
+PROLIFIC_QUERY = (
+    "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+)
 PROLIFIC_ID = re.compile(r"[0-9a-f]{24}")
 # What recruiters write where an id is to go: {{%PROLIFIC_PID%}}, %SURVEY_CODE%, ${id}, [id].
 PLACEHOLDER = re.compile(r"[{}%$\[\]<>]")

@@ -128,7 +128,7 @@ class Pair(Document):
 
 
 class Novelty(Design):
-    """`participants` is only the fewest that can give every pair its votes."""
+    """It takes more than its `participants` while any pair is short of votes."""
 
     kind: Literal["novelty"] = "novelty"
     first_source: Text

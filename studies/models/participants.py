@@ -9,6 +9,9 @@ from django.urls import reverse
 from studies.method import arrivals, exclusions, pages
 from studies.models.studies import Study, new_token
 
+APPROVED, AWAITING_REVIEW = "APPROVED", "AWAITING REVIEW"  # as Prolific spells them
+NOT_FOUND = "NOT FOUND"  # Prolific has no submission with these ids
+
 
 def new_pseudonym() -> str:
     return f"P{secrets.token_hex(5)}"
@@ -103,6 +106,8 @@ class Participant(models.Model):
     fault = models.CharField(max_length=20, choices=Fault, blank=True)
 
     excluded_for = models.TextField(blank=True)  # a researcher's reason
+    withheld_for = models.TextField(blank=True)  # a researcher's reason for not paying
+    recruiter_status = models.CharField(max_length=40, blank=True)  # when it was last read
     withdrawn_at = models.DateTimeField(null=True)
     erased_at = models.DateTimeField(null=True)
 

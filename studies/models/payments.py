@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
@@ -29,7 +31,9 @@ class Payout(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="payouts")
     way = models.CharField(max_length=20, choices=Way)
     stage = models.CharField(max_length=20, choices=Stage)
-    bonuses = models.ManyToManyField("Bonus", related_name="+")
+    bonuses: "models.ManyToManyField[Bonus, Any]" = models.ManyToManyField(
+        "Bonus", related_name="+"
+    )
     cents = models.PositiveBigIntegerField()
     charge_cents = models.PositiveBigIntegerField(null=True)  # with Prolific's fees and tax
     currency = models.CharField(max_length=3)

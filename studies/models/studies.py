@@ -5,7 +5,13 @@ from django.db import models
 from django.urls import reverse
 
 from hypoweb.projects.models import Project, User
-from studies.method.design import KINDS, Design
+from studies.method.design import KINDS, LIKERT, NOVELTY, UTILITY, Design
+
+ABOUT = {
+    UTILITY: "Do people label texts more accurately with your hypotheses than without?",
+    LIKERT: "How clear, novel and plausible do people find each method's hypotheses?",
+    NOVELTY: "Do the hypotheses of one bank add anything to those of another?",
+}
 
 
 def new_token() -> str:
@@ -37,6 +43,8 @@ class Study(models.Model):
     seed = models.BigIntegerField(default=new_seed)
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
     places = models.PositiveIntegerField(default=0)  # usable completions sought; set at launch
+    refills = models.PositiveIntegerField(default=0)  # paid places added for paid exclusions
+    prolific_id = models.CharField(max_length=200, blank=True)
     # Whoever took part in one of these may not take part here, and the other way round.
     related = models.ManyToManyField("self", blank=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -61,6 +69,11 @@ class Study(models.Model):
     def design(self) -> Design:
         """Read and checked once in each process, since every answer needs it."""
         return _design(self.pk, self.revision)
+
+    @property
+    def paid_places(self) -> int:
+        """How many the recruiter should offer."""
+        return self.places + self.refills
 
     @property
     def entry_path(self) -> str:

@@ -14,7 +14,7 @@ def total(bonuses: QuerySet[Bonus]) -> dict[str, int]:
 
 
 def totals(study: Study) -> dict[str, dict[str, int]]:
-    """By state. `held back` are those earned that are withheld, or that Prolific does not know."""
+    """By state. Those `held back` are withheld, or unknown to Prolific."""
     every, due = ledger.bonuses(study), ledger.payable(study)
     found = {state: total(every.filter(state=state)) for state in Owed.values}
     held_back = every.filter(state=Owed.EARNED).exclude(pk__in=due)
@@ -31,4 +31,6 @@ def ledger_csv(study: Study) -> bytes:
         ]
         for line in lines.select_related("bonus__participant", "by")
     )
-    return write_csv(["at", "participant", "state", "amount", "currency", "payout", "by", "note"], rows)
+    return write_csv(
+        ["at", "participant", "state", "amount", "currency", "payout", "by", "note"], rows
+    )

@@ -45,7 +45,7 @@ def new(request: MemberRequest, project: Project, design: str) -> HttpResponse:
 @for_role(Role.RESEARCHER)
 @require_POST
 def from_yaml(request: MemberRequest, project: Project) -> HttpResponse:
-    kind, file = request.POST.get("example"), request.FILES.get("file")
+    kind, file = request.POST.get("example", ""), request.FILES.get("file")
     try:
         if kind in ABOUT:
             name = f"Example {kind} study"

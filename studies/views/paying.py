@@ -14,7 +14,7 @@ from hypoweb.views import download, paginate
 from studies.actions import disclosing, errands, ledger, payouts
 from studies.models import Payout
 from studies.models.participants import APPROVED, AWAITING_REVIEW
-from studies.models.payments import Stage, Way
+from studies.models.payments import Owed, Stage, Way
 from studies.results import accounts
 
 LISTS = (Way.LIST, Way.OTHER_LIST)
@@ -83,7 +83,7 @@ def payout(request: MemberRequest, project: Project, study_id: int, payout_id: i
         name = f"study-{study_id}-bonuses-{found.pk}.csv"
         return download(payouts.as_file(found), name=name, content_type="text/csv")
     context = {"study": found.study, "payout": found, "people": found.bonuses.count()}
-    context["left"] = accounts.total(found.held.exclude(state=Stage.PAID))
+    context["left"] = accounts.total(found.held.exclude(state=Owed.PAID))
     if found.stage == Stage.LISTED and found.way == Way.LIST:
         context["lines"] = payouts.as_file(found).decode()
     return render(request, "studies/paying/payout.html", context)

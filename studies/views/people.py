@@ -41,7 +41,7 @@ def participants(request: MemberRequest, project: Project, study_id: int) -> Htt
         "shown": shown,
         "sought": sought,
     }
-    context["offer"] = offer(study, context["flow"])
+    context["offer"] = offer(study)
     return render(request, "studies/results/participants.html", context)
 
 
@@ -76,6 +76,15 @@ def exclude(request: MemberRequest, project: Project, **ids: int) -> HttpRespons
 def reinstate(request: MemberRequest, project: Project, **ids: int) -> HttpResponse:
     done = "is no longer excluded by a researcher"
     return _act(request, _find(project, **ids), people.reinstate, done)
+
+
+@for_role(Role.RESEARCHER)
+@require_POST
+def withhold(request: MemberRequest, project: Project, **ids: int) -> HttpResponse:
+    person, reason = _find(project, **ids), request.POST.get("reason", "")
+    if "release" in request.POST:
+        return _act(request, person, people.release_pay, "is to be paid")
+    return _act(request, person, people.withhold, "is not to be paid", reason=reason)
 
 
 @for_role(Role.RESEARCHER)

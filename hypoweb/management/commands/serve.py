@@ -15,7 +15,7 @@ from hypoweb.llm.defaults import default_endpoint
 from hypoweb.projects import actions
 
 HOST = "127.0.0.1"
-USUAL_PORT = 8000
+USUAL_PORT = settings.USUAL_PORT
 
 
 class Command(commands.Command):

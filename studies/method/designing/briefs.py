@@ -4,7 +4,7 @@ from math import ceil
 from random import Random
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from hypoweb.documents import Document, checked, spelt_one_way
 from hypoweb.errors import InputError
@@ -12,6 +12,7 @@ from studies.method.design import KINDS, LIKERT, NOVELTY, UTILITY, Count, Design
 from studies.method.designing import materials, soundness, wording
 
 Fields = dict[str, Any]
+Part = Annotated[Fields, AfterValidator(spelt_one_way)]
 Hypotheses = Annotated[tuple[Text, ...], Field(max_length=soundness.MAX_HYPOTHESES)]
 
 CENTS_A_MINUTE = 20  # $12 an hour
@@ -31,9 +32,9 @@ class Brief(Document):
     seed: int = 0
     minutes: Count | None = None
     participants: Count | None = None
-    consent: Fields = {}
-    pay: Fields = {}
-    rules: Fields = {}
+    consent: Part = {}
+    pay: Part = {}
+    rules: Part = {}
 
     items: tuple[Item, ...] = ()
     arms: tuple[Group, ...] = ()
@@ -91,9 +92,9 @@ def _usual(kind: str, brief: Brief, given: Fields) -> Fields:
     consent = wording.CONSENT | {"description": wording.DESCRIPTIONS[kind]}
     pay = {"reward_cents": minutes * CENTS_A_MINUTE, "bonus_cents": 10 * (kind == UTILITY)}
     parts = {
-        "consent": consent | spelt_one_way(brief.consent),
-        "pay": pay | spelt_one_way(brief.pay),
-        "rules": {"time_limit_minutes": max(60, 2 * minutes)} | spelt_one_way(brief.rules),
+        "consent": consent | brief.consent,
+        "pay": pay | brief.pay,
+        "rules": {"time_limit_minutes": max(60, 2 * minutes)} | brief.rules,
     }
     return texts | {"minutes": minutes, "comprehension": [check]} | given | parts
 

@@ -86,9 +86,9 @@ def warnings(design: Design) -> Iterator[str]:
             f"The pool has only {len(design.items)} items. Under {SMALL_POOL}, a result may hold "
             "for these items alone."
         )
-    if isinstance(design, Likert):
-        if len(distinct(rated.text for rated in design.hypotheses)) < len(design.hypotheses):
-            yield "The same hypothesis is listed more than once, so people will rate it again."
+    rated = [one.text for one in design.hypotheses] if isinstance(design, Likert) else []
+    if len(distinct(rated)) < len(rated):
+        yield "The same hypothesis is listed more than once, so people will rate it again."
     if isinstance(design, Novelty):
         yield from _on_novelty(design)
 
@@ -96,7 +96,7 @@ def warnings(design: Design) -> Iterator[str]:
 def _on_novelty(design: Novelty) -> Iterator[str]:
     fewest = fewest_voters(len(design.pairs), each=design.pairs_each, votes=design.votes)
     if design.participants > fewest:
-        yield f"{fewest:,} people give every pair its votes. Later votes are stored but not counted."
+        yield f"{fewest:,} people give every pair its votes. Later ones are not counted."
     if design.votes % 2 == 0:
         yield "An even number of votes can tie, and a tied pair has no verdict."
     # Only flagged, since one changed word can reverse a hypothesis.

@@ -43,7 +43,7 @@ def _design(design: Design) -> Iterator[str]:
             scales = ", ".join(scale.name for scale in design.dimensions)
             yield (
                 f"Each person reads the background, then rates all {len(design.hypotheses)} "
-                f"hypotheses, in a random order and blind to their method, from 1 to 5 on: {scales}."
+                f"hypotheses, in random order and blind to their method, from 1 to 5 on: {scales}."
             )
             yield from (f"- [{rated.method}] {rated.text}" for rated in design.hypotheses)
         case Novelty():

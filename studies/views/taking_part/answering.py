@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
+from hypoweb.views import full_address
 from studies.actions import taking_part
 from studies.method import controls, pages
 from studies.method.controls import Entry
@@ -101,6 +102,6 @@ def _about(request: HttpRequest, participant: Participant) -> dict[str, Any]:
         "design": participant.study.design,
         "who": participant.arrival,
         "here": request.path,
-        "resume": "" if previewing else request.build_absolute_uri(participant.resume_path),
+        "resume": "" if previewing else full_address(participant.resume_path, request),
         "dropped": DROPPED in request.GET and request.method != "POST",
     }

@@ -16,7 +16,7 @@ from studies.views.taking_part import browsers
 from studies.views.taking_part.frame import find_participant, for_participants, show
 
 
-def way_back(recruitment: Recruitment, who: Arrival, code: str) -> dict[str, str]:
+def way_back(recruitment: Recruitment, who: Arrival, code: str) -> dict[str, Any]:
     link = return_link(recruitment, who, code, prolific_url=settings.PROLIFIC_RETURN_URL)
     return {"code": code, "return_link": link}
 

@@ -1,0 +1,31 @@
+from studies.actions import payouts
+from tests.access import OWNER, PUBLIC, RESEARCHER, REVIEWER
+from tests.studies.bots import Bot
+from tests.studies.designs import launched, utility
+
+NEEDS = {
+    PUBLIC: "enter_study decline_study resume_study take_part withdraw_from_study",
+    REVIEWER: """studies study study_document study_participants study_funnel study_participant
+        study_results export_study""",
+    RESEARCHER: """new_study study_from_yaml edit_study copy_study delete_study control_study
+        preview_study exclude_participant reinstate_participant withhold_pay erase_participant
+        look_at_outcomes export_study_on_record study_payments export_bonuses export_ledger payout
+        ask_prolific""",
+    OWNER: "connect_prolific",
+}
+NEED_A_SECRET = {"resume_study", "take_part", "withdraw_from_study"}
+
+
+def ids(project, owner, endpoint):
+    study = launched(project, utility())
+    person = Bot.of(study).finish().participant
+    return {
+        "study_id": study.pk,
+        "participant_id": person.pk,
+        "payout_id": payouts.export(study, "other_list", by=owner).pk,
+        "token": study.token,
+        "seat": "unknown",
+        "arm": 0,
+        "design": "utility",
+        "file": "design.yaml",
+    }
