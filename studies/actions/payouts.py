@@ -44,7 +44,7 @@ def export(study: Study, way: Way, *, by: User | None) -> Payout:
     payout = draw_up(study, due, way, Stage.LISTED, created_by=by)
     payout.bonuses.update(payout=payout)
     ledger.advance(payout, Stage.LISTED, by=by)
-    study.record(EXPORTED_IDS, by=by, detail=f"In {payout}, with bonuses.")
+    study.record(EXPORTED_IDS, by=by, detail=f"With bonuses: {payout}.")
     return payout
 
 

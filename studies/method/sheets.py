@@ -79,7 +79,7 @@ def _item(design: Design, hypotheses: Sequence[str], number: int) -> Sheet:
         controls = [Control("label", design.question, design.labels, required=True)]
         if hypotheses:
             names = [f"Hypothesis {n + 1}" for n in range(len(hypotheses))]
-            hint = "Tick each one that you used. If you used none, tick none."
+            hint = "Tick each one that you used. If you used none, leave them all empty."
             controls.append(Control("used", "Which hypotheses did you use?", names, ANY, hint=hint))
         texts = list(zip(design.columns, design.items[number].texts, strict=True))
         return Sheet("Read and decide", controls, texts, hypotheses=hypotheses)

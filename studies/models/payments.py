@@ -46,7 +46,7 @@ class Payout(models.Model):
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return f"{self.get_way_display()} {self.pk}"
+        return f"{self.get_way_display()}, no. {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("payout", args=[self.study.project_id, self.study_id, self.pk])

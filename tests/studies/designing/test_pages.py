@@ -93,6 +93,7 @@ def test_every_part_can_be_edited_and_consent_states_the_new_pay(example, edit, 
     assert (design.pay.reward_cents, design.consent.risks_and_benefits) == (115, "None.\nReally.")
     assert [arm.hypotheses for arm in design.arms] == [(), ("One", "Two"), ("Three",)]
     assert (design.screening[0].accepted, design.survey[0].options) == (("Yes",), ())
+    assert "60 rewards of $1.15" in client.get(url("study", study)).text
     assert "You get $1.15" in client.get(url("preview_study", study, 2)).text
 
 
