@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from studies.actions import admitting
@@ -20,11 +20,7 @@ def answer(participant: Participant, step: pages.Step, reply: Reply) -> bool:
     with transaction.atomic():
         study = admitting.lock(participant.study) if opening else participant.study
         now = timezone.now()
-        # This update takes the row's lock, and of two requests for one page it lets one through.
-        here = Participant.objects.filter(
-            pk=participant.pk, position=position, withdrawn_at=None, erased_at=None
-        )
-        if not here.update(position=position + 1, answered_at=now):
+        if not _move_on(participant, now):
             return False
         Answer.objects.create(
             participant=participant,
@@ -45,6 +41,20 @@ def answer(participant: Participant, step: pages.Step, reply: Reply) -> bool:
                 _finish(moved, now)
             moved.save()
     return True
+
+
+def _move_on(participant: Participant, now: datetime) -> bool:
+    """Takes the row's lock, and of two requests for one page lets one through.
+
+    In plain SQL, since composing it took longer than running it.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE studies_participant SET position = position + 1, answered_at = %s "
+            "WHERE id = %s AND position = %s AND withdrawn_at IS NULL AND erased_at IS NULL",
+            [connection.ops.adapt_datetimefield_value(now), participant.pk, participant.position],
+        )
+        return bool(cursor.rowcount)
 
 
 def _judge_opening(

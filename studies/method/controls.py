@@ -14,7 +14,7 @@ MAX_CHARACTERS = 5000
 class Control:
     name: str
     text: str
-    options: Sequence[str] = ()
+    options: tuple[str, ...] = ()
     kind: str = ONE
     required: bool = False
     hint: str = ""

@@ -78,7 +78,7 @@ def _item(design: Design, hypotheses: Sequence[str], number: int) -> Sheet:
     if isinstance(design, Utility):
         controls = [Control("label", design.question, design.labels, required=True)]
         if hypotheses:
-            names = [f"Hypothesis {n + 1}" for n in range(len(hypotheses))]
+            names = tuple(f"Hypothesis {n + 1}" for n in range(len(hypotheses)))
             hint = "Tick each one that you used. If you used none, leave them all empty."
             controls.append(Control("used", "Which hypotheses did you use?", names, ANY, hint=hint))
         texts = list(zip(design.columns, design.items[number].texts, strict=True))
@@ -96,8 +96,8 @@ def _item(design: Design, hypotheses: Sequence[str], number: int) -> Sheet:
     return Sheet("Read and compare", controls, texts)
 
 
-def _numbered(levels: Sequence[str]) -> list[str]:
-    return [f"{rating} – {level}" for rating, level in enumerate(levels, start=1)]
+def _numbered(levels: Sequence[str]) -> tuple[str, ...]:
+    return tuple(f"{rating} – {level}" for rating, level in enumerate(levels, start=1))
 
 
 def reply_to(design: Design, step: pages.Step, entries: Sequence[Entry]) -> Reply:

@@ -1,8 +1,9 @@
+import json
 import secrets
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Self
 
-from django.db import models
+from django.db import connection, models
 from django.db.models import Q
 from django.urls import reverse
 
@@ -64,17 +65,22 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
 
     def with_token(self, token: str, *, study_token: str) -> "Participant | None":
         """In plain SQL: it runs for every page, and composing it took 40% of an answer's time."""
-        found = Participant.objects.raw(
-            "SELECT p.*, s.revision AS latest FROM studies_participant p "
-            "JOIN studies_study s ON s.id = p.study_id WHERE p.token = %s AND s.token = %s",
-            [token, study_token],
-        )
-        for participant in found:
-            # All that its design needs. Other fields are fetched if they are asked for.
-            known = [participant.study_id, study_token, participant.__dict__.pop("latest")]
-            participant.study = Study.from_db(self.db, ["id", "token", "revision"], known)
-            return participant
-        return None
+        names = [field.attname for field in Participant._meta.concrete_fields]
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"SELECT s.revision, p.{', p.'.join(names)} FROM studies_participant p "
+                "JOIN studies_study s ON s.id = p.study_id WHERE p.token = %s AND s.token = %s",
+                [token, study_token],
+            )
+            if (row := cursor.fetchone()) is None:
+                return None
+        values = [v.replace(tzinfo=v.tzinfo or UTC) if isinstance(v, datetime) else v for v in row]
+        participant = Participant.from_db(self.db, names, values[1:])
+        participant.plan = json.loads(participant.plan)
+        # All that its design needs. Other fields are fetched if they are asked for.
+        known = [participant.study_id, study_token, row[0]]
+        participant.study = Study.from_db(self.db, ["id", "token", "revision"], known)
+        return participant
 
 
 class Participant(models.Model):

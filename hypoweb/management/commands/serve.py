@@ -1,3 +1,4 @@
+import gc
 import socket
 import warnings
 from typing import Any
@@ -37,6 +38,7 @@ class Command(commands.Command):
             get_wsgi_application(), sockets=[listener], threads=8, connection_limit=500
         )
         get_resolver().check()  # Imports every view now, not during the first request.
+        gc.freeze()  # so that collections need not walk all that was imported
         with background_worker():
             self.stdout.write(
                 f"\nHypoweb is running. Sign in with this link, which works once:\n\n"

@@ -1,10 +1,12 @@
 """The one address that shows a participant's current page and takes their answer to it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
@@ -88,12 +90,21 @@ def _ask(
         "page",
         sheet=sheet,
         entries=entries,
+        questions=_questions(entries) if request.method == "POST" else _blank(tuple(entries)),
         page=str(position),
         key=browsers.form_key(participant),
         late=participant.is_late(timezone.now()),
         **_about(request, participant),
         **context,
     )
+
+
+def _questions(entries: Sequence[Entry]) -> str:
+    return render_to_string("studies/taking_part/_questions.html", {"entries": entries})
+
+
+# An arm has the same questions on every item, and drawing them is half of a page's work.
+_blank = lru_cache(maxsize=256)(_questions)
 
 
 def _about(request: HttpRequest, participant: Participant) -> dict[str, Any]:
