@@ -12,13 +12,23 @@ import tempfile
 import time
 from pathlib import Path
 
+import lxml.html
+
 from benchmarks import crowd
-from tests.commands.test_serve import start_example
-from tests.processes import Hypoweb, wait_for
+from tests.processes import GENERATE_EXAMPLE, Hypoweb, wait_for
 from tests.studies.bots import Bot, new_browser
 
 PAUSE_SECONDS = 10
 CALLS = "select count(*) from llm_call"
+
+
+def start_a_long_run(site):
+    browser = new_browser(site.address)
+    browser.get(site.link)
+    page = browser.get("/projects/1/datasets/1/run/?method=hypogenic")
+    form = lxml.html.fromstring(page.text).xpath("//main//form")[0]
+    longer = {"top_k": 5, "train_size": 200, "launch": ""}
+    browser.post(page.url, data=dict(form.form_values()) | longer).raise_for_status()
 
 
 def answer_steadily(bot, began, answers):
@@ -42,9 +52,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         hypoweb = Hypoweb(Path(folder))
         link = crowd.launch(hypoweb, design)
+        hypoweb.json(*GENERATE_EXAMPLE, "--method", "tfidf")  # for its dataset
         with hypoweb.serving() as site:
             bots = [Bot(link, design, browser=new_browser(site.address), seed=n) for n in people]
-            start_example(site)
+            start_a_long_run(site)
             # The first stored call shows that the model is loaded and at work.
             wait_for(lambda: time.sleep(1) or hypoweb.query(CALLS) != [(0,)], seconds=1800)
             crowd.everyone(bots, lambda bot: bot.start().answer(), at_once=8)
@@ -54,7 +65,7 @@ def main():
                 bots, lambda bot: answer_steadily(bot, began, options.answers), at_once=len(bots)
             )
             cores = (crowd.cpu_seconds(site.process) - cpu) / (time.monotonic() - began + 1)
-            assert hypoweb.query("select status from jobs_job") == [("running",)]
+            assert hypoweb.query("select status from jobs_job order by id")[-1] == ("running",)
         times = [seconds for own in times for seconds in own]
         stored = "select count(*) from studies_answer where page in ('item', 'check')"
         assert hypoweb.query(stored) == [(len(times),)]
