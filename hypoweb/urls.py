@@ -9,5 +9,6 @@ urlpatterns = [
     path("projects/<int:project_id>/", include("hypoweb.llm.urls")),
     path("projects/<int:project_id>/", include("hypoweb.papers.urls")),
     path("projects/<int:project_id>/", include("generation.urls")),
+    path("", include("studies.urls")),
     path("projects/<int:project_id>/", include("metaanalysis.urls")),
 ]

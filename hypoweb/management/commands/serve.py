@@ -1,3 +1,4 @@
+import gc
 import socket
 import warnings
 from typing import Any
@@ -15,7 +16,7 @@ from hypoweb.llm.defaults import default_endpoint
 from hypoweb.projects import actions
 
 HOST = "127.0.0.1"
-USUAL_PORT = 8000
+USUAL_PORT = settings.USUAL_PORT
 
 
 class Command(commands.Command):
@@ -37,6 +38,7 @@ class Command(commands.Command):
             get_wsgi_application(), sockets=[listener], threads=8, connection_limit=500
         )
         get_resolver().check()  # Imports every view now, not during the first request.
+        gc.freeze()  # so that collections need not walk all that was imported
         with background_worker():
             self.stdout.write(
                 f"\nHypoweb is running. Sign in with this link, which works once:\n\n"

@@ -1,0 +1,201 @@
+import json
+import secrets
+from datetime import UTC, datetime
+from typing import Self
+
+from django.db import connection, models
+from django.db.models import Q
+from django.urls import reverse
+
+from studies.method import arrivals, exclusions, pages
+from studies.models.studies import Study, new_token
+
+APPROVED, AWAITING_REVIEW = "APPROVED", "AWAITING REVIEW"  # as Prolific spells them
+NOT_FOUND = "NOT FOUND"  # Prolific has no submission with these ids
+
+
+def new_pseudonym() -> str:
+    return f"P{secrets.token_hex(5)}"
+
+
+class Mode(models.TextChoices):
+    LIVE = arrivals.LIVE
+    # These count in no quota, result or payment.
+    PREVIEW = arrivals.PREVIEW
+    TEST = arrivals.TEST  # came with ids that no recruiter would issue
+
+
+class Source(models.TextChoices):
+    PROLIFIC = arrivals.PROLIFIC
+    OTHER = arrivals.OTHER
+    OPEN = arrivals.OPEN
+
+
+class Progress(models.TextChoices):
+    CONSENTED = "consented", "Consented"  # not yet through screening and comprehension
+    WORKING = "working", "Working"  # has an arm and a plan
+    FINISHED = "finished", "Finished"
+    SCREENED_OUT = "screened_out", "Screened out"
+    NOT_UNDERSTOOD = "not_understood", "Failed the comprehension check"
+    NO_PLACE = "no_place", "No place was left"
+
+
+class Fault(models.TextChoices):
+    """Why the frozen rules leave a finisher out of the analysis; the first that applies."""
+
+    TIMED_OUT = exclusions.TIMED_OUT, "Timed out"
+    TOO_FAST = exclusions.TOO_FAST, "Too fast"
+    FAILED_CHECKS = exclusions.FAILED_CHECKS, "Failed attention checks"
+
+
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def live(self) -> Self:
+        return self.filter(mode=Mode.LIVE)
+
+    def kept(self) -> Self:
+        """Not withdrawn, erased or excluded by a researcher."""
+        return self.live().filter(withdrawn_at=None, erased_at=None, excluded_for="")
+
+    def usable(self) -> Self:
+        return self.kept().filter(progress=Progress.FINISHED, fault="")
+
+    def holding_a_place(self, now: datetime) -> Self:
+        at_work = Q(progress=Progress.WORKING, deadline__gt=now, released_at=None)
+        return self.kept().filter(Q(progress=Progress.FINISHED, fault="") | at_work)
+
+    def with_token(self, token: str, *, study_token: str) -> "Participant | None":
+        """In plain SQL: it runs for every page, and composing it took 40% of an answer's time."""
+        names = [field.attname for field in Participant._meta.concrete_fields]
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"SELECT s.revision, p.{', p.'.join(names)} FROM studies_participant p "
+                "JOIN studies_study s ON s.id = p.study_id WHERE p.token = %s AND s.token = %s",
+                [token, study_token],
+            )
+            if (row := cursor.fetchone()) is None:
+                return None
+        values = [v.replace(tzinfo=v.tzinfo or UTC) if isinstance(v, datetime) else v for v in row]
+        participant = Participant.from_db(self.db, names, values[1:])
+        participant.plan = json.loads(participant.plan)
+        # All that its design needs. Other fields are fetched if they are asked for.
+        known = [participant.study_id, study_token, row[0]]
+        participant.study = Study.from_db(self.db, ["id", "token", "revision"], known)
+        return participant
+
+
+class Participant(models.Model):
+    """Made at consent. Progress, use in the analysis and pay are three separate matters."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
+    pseudonym = models.CharField(max_length=20, unique=True, default=new_pseudonym)
+    token = models.CharField(max_length=40, unique=True, default=new_token)  # cookie, resume link
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.LIVE)
+    source = models.CharField(max_length=10, choices=Source, default=Source.OPEN)
+    recruiter_id = models.CharField(max_length=200, blank=True)  # Prolific's participant id
+    submission_id = models.CharField(max_length=200, blank=True)  # Prolific's SESSION_ID
+    revision = models.CharField(max_length=40, blank=True)  # of the design, which previews outlive
+
+    progress = models.CharField(max_length=20, choices=Progress, default=Progress.CONSENTED)
+    position = models.PositiveIntegerField(default=0)  # pages answered
+    opening_pages = models.PositiveIntegerField(default=0)  # of those, before having a place
+    arm = models.PositiveSmallIntegerField(null=True)  # 0 in designs that have one
+    plan = models.JSONField(default=list)  # each [Page.ITEM or Page.CHECK, its number]
+    consented_at = models.DateTimeField()
+    deadline = models.DateTimeField()
+    answered_at = models.DateTimeField(null=True)  # the latest page
+    finished_at = models.DateTimeField(null=True)
+    released_at = models.DateTimeField(null=True)  # the recruiter says that they have left
+
+    # Set on finishing.
+    correct = models.PositiveIntegerField(default=0)  # real items only
+    failed_checks = models.PositiveIntegerField(default=0)
+    fault = models.CharField(max_length=20, choices=Fault, blank=True)
+
+    excluded_for = models.TextField(blank=True)  # a researcher's reason
+    withheld_for = models.TextField(blank=True)  # a researcher's reason for not paying
+    recruiter_status = models.CharField(max_length=40, blank=True)  # when it was last read
+    withdrawn_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True)
+
+    objects = ParticipantQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["recruiter_id"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "source", "recruiter_id"],
+                condition=Q(mode=Mode.LIVE) & ~Q(recruiter_id=""),
+                name="each_person_once",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+    @property
+    def arrival(self) -> arrivals.Arrival:
+        arm = self.arm if self.mode == Mode.PREVIEW else None
+        return arrivals.Arrival(self.mode, self.source, self.recruiter_id, self.submission_id, arm)
+
+    @property
+    def resume_path(self) -> str:
+        """A secret. The token is in the query, since errors are logged with their path."""
+        return f"{reverse('resume_study', args=[self.study.token])}?key={self.token}"
+
+    @property
+    def steps(self) -> list[pages.Step]:
+        return pages.working_steps(self.study.design, self.arm, self.plan)
+
+    @property
+    def step(self) -> pages.Step | None:
+        """The one page that they may answer now."""
+        if self.withdrawn_at or self.erased_at:
+            return None
+        if self.progress == Progress.CONSENTED:
+            return pages.opening_step(self.study.design, self.position)
+        if self.progress == Progress.WORKING:
+            return self.steps[self.position - self.opening_pages]
+        return None
+
+    def is_late(self, now: datetime) -> bool:
+        """Their place may have gone to someone else."""
+        return now >= self.deadline or self.released_at is not None
+
+
+class Page(models.TextChoices):
+    """Each remark gives the shape of an answer's `value`."""
+
+    SCREENING = pages.SCREENING  # {"answers": [an option's text, for each question]}
+    COMPREHENSION = pages.COMPREHENSION  # the same, once for each try
+    INSTRUCTIONS = pages.INSTRUCTIONS  # {}
+    # Utility: {"label": text, "used": [positions among the arm's hypotheses]}, with no "used" in
+    # the control arm. Likert: {"ratings": [1 to 5, for each dimension]}. Novelty: {"novel": bool}.
+    ITEM = pages.ITEM
+    CHECK = pages.CHECK  # as for an item
+    HELPFULNESS = pages.HELPFULNESS  # {"helpfulness": 1 to 5, "comment": text}
+    SURVEY = pages.SURVEY  # {"answers": [an option's text, free text, or "", for each question]}
+
+
+class Answer(models.Model):
+    """One page, as it was first sent. Never changed."""
+
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="answers", db_index=False
+    )
+    position = models.PositiveIntegerField()
+    page = models.CharField(max_length=20, choices=Page)
+    number = models.PositiveIntegerField(null=True)  # of the item, hypothesis, pair or check
+    value = models.JSONField()
+    correct = models.BooleanField(null=True)  # null where there is no right answer
+    at = models.DateTimeField()
+    seconds = models.FloatField()  # since the answer before, or since consent
+
+    class Meta:
+        ordering = ["participant_id", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "position"], name="one_answer_a_page")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.participant}, page {self.position + 1}"
