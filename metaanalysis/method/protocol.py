@@ -1,31 +1,58 @@
 """What a review asks, and the moderators that may change the answer."""
 
-from typing import Annotated, Literal
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from hypoweb.documents import Document
+from hypoweb.tabular.cells import fold, quoted
+from metaanalysis.method.measures import Measure
+from metaanalysis.method.rows import UNCONTROLLED
+
+MAX_MODERATORS = 50
+
+
+def _keyword(value: object) -> object:
+    """So that “Hedges' g” is `hedges_g`."""
+    if not isinstance(value, str):
+        return value
+    words = fold(value).replace("’", "'").replace("'s", "").replace("'", "").replace("-", " ")
+    return words.replace(" ", "_")
+
 
 Text = Annotated[str, Field(min_length=1)]
-Measure = Literal[
-    "log_response_ratio",
-    "hedges_g",
-    "mean_difference",
-    "log_risk_ratio",
-    "log_odds_ratio",
-    "risk_difference",
-    "fisher_z",
-    "other",  # given effects on a scale of their own
-]
+Loose = BeforeValidator(_keyword)
 
 
 class Moderator(Document):
     name: Text
-    kind: Literal["category", "number", "text"] = "category"  # text is kept but never searched
+    kind: Annotated[Literal["category", "number", "text"], Loose] = "category"  # text isn't searched
     values: tuple[Text, ...] = ()  # a category's; with none, any value is allowed
     synonyms: dict[Text, tuple[Text, ...]] = {}  # by value
     cut_points: tuple[float, ...] = ()  # a number's; with none, its quartiles over studies
     guidance: str = ""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.kind != "category" and (self.values or self.synonyms):
+            raise ValueError("only a category has values and synonyms")
+        if self.kind != "number" and self.cut_points:
+            raise ValueError("only a number has cut points")
+        if self.values and (stray := set(self.synonyms) - set(self.values)):
+            raise ValueError(f"{quoted(min(stray))} has synonyms but is not one of the values")
+        words = [*(self.values or self.synonyms), *(w for s in self.synonyms.values() for w in s)]
+        if UNCONTROLLED in words:
+            raise ValueError("* means uncontrolled, and is always allowed, so leave it out")
+        _once_each(words)
+        return self
+
+    @property
+    def spellings(self) -> dict[str, str]:
+        """Each value, by every way to write it."""
+        others = {fold(word): value for value, words in self.synonyms.items() for word in words}
+        return others | {fold(value): value for value in (*self.synonyms, *self.values)}
 
 
 class Protocol(Document):
@@ -33,6 +60,18 @@ class Protocol(Document):
     treatment: Text
     control: Text
     outcome: Text
-    measure: Measure
-    direction: Literal["higher", "lower", "both"] = "higher"  # what discovery looks for
-    moderators: tuple[Moderator, ...] = ()
+    measure: Annotated[Measure, Loose]
+    direction: Annotated[Literal["higher", "lower", "both"], Loose] = "higher"  # for discovery
+    moderators: tuple[Moderator, ...] = Field((), max_length=MAX_MODERATORS)
+    registered: tuple[Text, ...] = Field((), max_length=5)  # predicates, as a researcher types them
+
+    @model_validator(mode="after")
+    def _has_distinct_moderators(self) -> Self:
+        _once_each(moderator.name for moderator in self.moderators)
+        return self
+
+
+def _once_each(words: Iterable[str]) -> None:
+    for word, count in Counter(map(fold, words)).items():
+        if count > 1:
+            raise ValueError(f"{quoted(word)} is given twice")

@@ -14,3 +14,18 @@ class Row:
     effect: float
     variance: float | None = None
     moderators: Mapping[str, str | float | None] = field(default_factory=dict)  # None is missing
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row, with what it was computed from and what is doubtful about it."""
+
+    row: Row
+    values: Mapping[str, float]  # by role
+    remarks: list[str]
+
+
+@dataclass(frozen=True, order=True)
+class LeftOut:
+    row: int
+    reason: str

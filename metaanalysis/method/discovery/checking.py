@@ -54,14 +54,8 @@ def find_moderator(name: str, protocol: Protocol) -> Moderator:
     raise InputError(f"There is no moderator {quoted(name)}. Choose from {listed(names)}.")
 
 
-def spellings(moderator: Moderator) -> dict[str, str]:
-    """Each value, by every way to write it."""
-    others = {fold(word): value for value, words in moderator.synonyms.items() for word in words}
-    return others | {fold(value): value for value in moderator.values}
-
-
 def _find_value(value: str, moderator: Moderator) -> str:
-    known = spellings(moderator)
+    known = moderator.spellings
     if fold(value) in known:
         return known[fold(value)]
     if value in ("", UNCONTROLLED):

@@ -6,7 +6,7 @@ from typing import Literal
 
 from hypoweb.errors import InputError
 from hypoweb.tabular.cells import clean, fold, quoted
-from metaanalysis.method.discovery.checking import check, find_moderator, spellings
+from metaanalysis.method.discovery.checking import check, find_moderator
 from metaanalysis.method.discovery.predicates import (
     Comparison,
     Lacks,
@@ -87,7 +87,7 @@ class _Reader:
     def _condition(self, moderator: Moderator) -> Predicate:
         self._take(r"(is|are|equals)\b|==?|:")
         known = self._known(moderator)
-        if known and fold(known).startswith("not ") and fold(known)[4:] in spellings(moderator):
+        if known and fold(known).startswith("not ") and fold(known)[4:] in moderator.spellings:
             raise InputError(
                 f"{quoted(known)} could be a value or the negation of another. "
                 "Put the value in quotation marks."
@@ -144,7 +144,7 @@ class _Reader:
 
     def _known(self, moderator: Moderator) -> str | None:
         """The longest of the moderator's values with which the rest begins."""
-        known = spellings(moderator)
+        known = moderator.spellings
         openings = [self.rest[: end.start()] for end in re.finditer(_END, self.rest, re.IGNORECASE)]
         return next((text for text in reversed(openings) if fold(text) in known), None)
 

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from hypoweb.errors import InputError
 from hypoweb.tabular.cells import fold, quoted
-from metaanalysis.method.discovery.checking import searchable, spellings
+from metaanalysis.method.discovery.checking import searchable
 from metaanalysis.method.discovery.predicates import (
     Equals,
     Joined,
@@ -147,7 +147,7 @@ def _column(moderator: Moderator, rows: Sequence[Row]) -> Column:
         levels: tuple[str, ...] = ()
         values = {cell: _number(cell, moderator) for cell in given}
     else:
-        known = spellings(moderator)
+        known = moderator.spellings
         texts = {cell: cell if isinstance(cell, str) else f"{cell:.15g}" for cell in given}
         for text in sorted(texts.values()):
             known.setdefault(fold(text), text)

@@ -1,12 +1,12 @@
 """A result in sentences, the same on a page and at the command line."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from metaanalysis.method.discovery.results import Candidate
 from metaanalysis.method.discovery.sealed import MAX_FROZEN, MIN_OPEN, MIN_SEALED
 from metaanalysis.method.discovery.searching import Search
 from metaanalysis.method.discovery.subgroups import MAX_SUBGROUPS
+from metaanalysis.method.measures import shown
 from metaanalysis.method.protocol import Protocol
 
 
@@ -23,11 +23,11 @@ def summary(best: Candidate | None, candidates: Sequence[Candidate], search: Sea
             return "Not established: the candidates are exploratory, so none was tested."
         return "Not established: no subgroup has enough studies, so none was tested."
     valid = best.valid
-    higher, effect = valid.direction == "higher", _effect(valid.effect, protocol)
+    higher, effect = valid.direction == "higher", shown(valid.effect, protocol.measure)
     # Holm can pass a predicate whose Bonferroni bound has not cleared zero.
     if valid.bound is not None and (valid.bound > 0) == higher:
         size = (
-            f"{_effect(valid.bound, protocol)} or {valid.direction}, with "
+            f"{shown(valid.bound, protocol.measure)} or {valid.direction}, with "
             f"{100 - 100 * plan.alpha:g}% confidence"
         )
     else:
@@ -41,14 +41,14 @@ def summary(best: Candidate | None, candidates: Sequence[Candidate], search: Sea
     selected = f"{lead} The estimate of {effect} was selected, so it is likely to overstate"
     if valid.effect_less_optimism is None:
         return f"{selected}."
-    return f"{selected}; less optimism it is {_effect(valid.effect_less_optimism, protocol)}."
+    return f"{selected}; less optimism it is {shown(valid.effect_less_optimism, protocol.measure)}."
 
 
 def paper_summary(best: Candidate | None, protocol: Protocol) -> str:
     if best is None:
         return "The paper's procedure selects no predicate."
     return (
-        f"The paper's procedure selects “{best.predicate}”: {_effect(best.effect, protocol)} over "
+        f"The paper's procedure selects “{best.predicate}”: {shown(best.effect, protocol.measure)} over "
         f"{best.rows:,} rows, Bonferroni p = {best.p_adjusted:.2g}. "
         f"Its valid verdict: {best.valid.status}."
     )
@@ -85,10 +85,3 @@ def notes(candidates: Sequence[Candidate], search: Search) -> Iterator[str]:
             f"In the whole class, {family.discoveries:,} of {family.size:,} subgroups pass the "
             "valid test. Not all of those are among the candidates."
         )
-
-
-def _effect(effect: float | None, protocol: Protocol) -> str:
-    assert effect is not None
-    if protocol.measure.startswith("log_"):
-        return f"{100 * math.expm1(effect):+.1f}%"
-    return f"{effect:+.3g}"

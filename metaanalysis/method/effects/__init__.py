@@ -1,0 +1,1 @@
+"""From a researcher's table to effect sizes."""

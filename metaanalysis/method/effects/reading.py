@@ -1,0 +1,146 @@
+"""Every row of a table becomes an effect, or is left out with its reason."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cache
+
+from hypoweb.errors import InputError
+from hypoweb.tabular import Table
+from hypoweb.tabular.cells import fold, quoted
+from metaanalysis.method.effects import flags, formulas
+from metaanalysis.method.effects.columns import Columns, check
+from metaanalysis.method.effects.numbers import LARGEST, Numbers, Unreadable, is_missing, readings
+from metaanalysis.method.measures import Measure
+from metaanalysis.method.protocol import Moderator, Protocol
+from metaanalysis.method.rows import UNCONTROLLED, Entry, LeftOut, Row
+
+MAX_ROWS = 100_000
+
+
+@dataclass
+class Effects:
+    entries: list[Entry] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+
+
+def read_effects(table: Table, protocol: Protocol, columns: Columns) -> Effects:
+    check(columns, protocol, table)
+    if len(table.rows) > MAX_ROWS:
+        raise InputError(f"{table.name} has more than the limit of {MAX_ROWS:,} effects.")
+    cells = {role: table.column(name) for role, name in columns.values.items()}
+    mapped = [m for m in protocol.moderators if m.name in columns.moderators]
+    described = {m.name: table.column(columns.moderators[m.name]) for m in mapped}
+    numeric = [*cells.values(), *(described[m.name] for m in mapped if m.kind == "number")]
+    numbers = Numbers(cell for column in numeric for cell in column)
+    readers = {m.name: cache(_Reader(m, numbers).read) for m in mapped}
+    studies, found = _studies(table, columns), Effects()
+
+    for n, number in enumerate(table.row_numbers):
+        remarks: list[str] = []
+        values = {}
+        for role, column in cells.items():
+            try:
+                if (value := numbers.read(column[n], whole=role in formulas.COUNTS)) is not None:
+                    values[role] = value
+            except Unreadable as why:
+                remarks.append(f"{quoted(table.find(columns.values[role]))} {why}.")
+        try:
+            effect, variance = sized(protocol.measure, values, remarks)
+            if not studies[n]:
+                raise formulas.NoEffect("It names no study.")
+        except formulas.NoEffect as why:
+            found.left_out.append(LeftOut(number, " ".join(remarks) or str(why)))
+            continue
+        moderators = {}
+        for name, read in readers.items():
+            moderators[name], remark = read(described[name][n])
+            remarks += [remark] * bool(remark)
+        row = Row(number, studies[n], effect, variance, moderators)
+        found.entries.append(Entry(row, values, remarks))
+
+    if not found.entries:
+        first = found.left_out[0]
+        raise InputError(f"No row of {table.name} has an effect. Row {first.row}: {first.reason}")
+    whole = dict(zip(table.row_numbers, table.rows, strict=True))
+    if columns.drop_duplicates:
+        _drop_duplicates(found, whole)
+    flags.add_to(found.entries)
+    return found
+
+
+def sized(measure: Measure, values: formulas.Values, remarks: list[str]) -> formulas.Sized:
+    """A given effect is used as it stands, and is checked against any raw values beside it."""
+    given = formulas.given(values)
+    try:
+        effect, variance = formulas.computed(measure, values)
+    except formulas.NoEffect:
+        if given is None:
+            raise
+        effect, variance = given
+    else:
+        if given is None and formulas.has_an_empty_cell(measure, values):
+            remarks.append("One of its four counts is zero, so 0.5 was added to each.")
+        if given and not math.isclose(given[0], effect, rel_tol=0.05, abs_tol=0.011):
+            remarks.append(f"Its raw values give an effect of {effect:.3g}, unlike the one used.")
+            effect, variance = given
+        elif given:
+            effect, variance = given[0], variance if given[1] is None else given[1]
+    if not abs(effect) < LARGEST:
+        raise formulas.NoEffect("Its effect is too large to be real.")
+    if variance is not None and not 1 / LARGEST < variance < LARGEST:
+        remarks.append(f"Its variance is {variance:g}, which cannot give it a weight.")
+        variance = None
+    return effect, variance
+
+
+def _studies(table: Table, columns: Columns) -> list[str]:
+    """Under the first spelling of each. Empty for a row that names none."""
+    if not columns.study:
+        return [f"Row {number}" for number in table.row_numbers]
+    first: dict[tuple[str, ...], str] = {}
+    names = []
+    for parts in zip(*map(table.column, columns.study), strict=True):
+        parts = tuple("" if is_missing(part) else " ".join(part.split()) for part in parts)
+        name = ", ".join(parts) if any(parts) else ""
+        names.append(first.setdefault(tuple(map(_identity, parts)), name))
+    return names
+
+
+def _identity(text: str) -> str:
+    """A column with gaps is often saved with 1 as 1.0."""
+    whole, _, decimals = text.replace(",", ".").partition(".")
+    return whole if whole.isdecimal() and decimals == "0" else fold(text)
+
+
+def _drop_duplicates(found: Effects, whole: dict[int, tuple[str, ...]]) -> None:
+    first: dict[tuple[str, ...], int] = {}
+    entries, found.entries = found.entries, []
+    for entry in entries:
+        number = entry.row.number
+        if (earlier := first.setdefault(whole[number], number)) == number:
+            found.entries.append(entry)
+        else:
+            found.left_out.append(LeftOut(number, f"It repeats row {earlier} in every column."))
+    found.left_out.sort()
+
+
+class _Reader:
+    def __init__(self, moderator: Moderator, numbers: Numbers) -> None:
+        self.moderator, self.numbers, self.known = moderator, numbers, moderator.spellings
+
+    def read(self, cell: str) -> tuple[str | float | None, str]:
+        """The value, and a remark if the cell had one that cannot be used."""
+        moderator, name, text = self.moderator, quoted(self.moderator.name), " ".join(cell.split())
+        if (key := _identity(text)) in self.known or (key := fold(text)) in self.known:
+            return self.known[key], ""
+        if is_missing(text) or text == UNCONTROLLED:
+            return (UNCONTROLLED if text == UNCONTROLLED else None), ""
+        if moderator.kind == "number":
+            try:
+                return self.numbers.read(text), ""
+            except Unreadable as why:
+                return None, f"{name} {why}, so it counts as missing."
+        if moderator.values:
+            return None, f"{name} has {quoted(text)}, which the protocol lacks. It counts as missing."
+        key = _identity(text)
+        return self.known.setdefault(key, text if readings(text) == (None, None) else key), ""

@@ -1,0 +1,1 @@
+"""Pooling effects, with the results of metafor and clubSandwich."""

@@ -1,0 +1,133 @@
+"""A table's rows under one choice of model and errors."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import attrgetter
+
+import numpy as np
+
+from hypoweb.errors import InputError
+from hypoweb.statistics import Interval
+from metaanalysis.method.pooling import variances
+from metaanalysis.method.pooling.fitting import Errors, Fit, Model, Term, fit, solve
+from metaanalysis.method.pooling.gls import Data, Floats
+from metaanalysis.method.rows import LeftOut, Row
+
+NO_VARIANCE = "Its variance is missing, or not above zero."
+MOST_REFITTED = 20_000  # studies times rows, in leaving each study out
+Z = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class StudyLine:
+    study: str
+    rows: int
+    effect: float
+    ci: Interval | None
+    weight: float  # its share of the pooled estimate
+
+
+@dataclass(frozen=True)
+class Analysis:
+    rows: list[Row]  # those that the model can use, by study
+    model: Model
+    errors: Errors
+    left_out: list[LeftOut]
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], model: Model | None, errors: Errors | None) -> "Analysis":
+        """What is not chosen is chosen to suit the rows. A chosen model has its own errors."""
+        weighted = [row for row in rows if row.variance]
+        if model is None:
+            nested = len({row.study for row in weighted}) < len(weighted)
+            model = "multilevel" if nested else "reml"
+            model = model if 2 * len(weighted) >= len(rows) else "unweighted"
+            errors = errors or ("robust" if nested else "model")
+        if model == "unweighted":
+            return cls(sorted(rows, key=attrgetter("study")), model, "robust", [])
+        if not weighted:
+            raise InputError("No row has a variance above zero. Use the unweighted model.")
+        if errors == "knha" and model in ("fixed", "multilevel"):
+            raise InputError("Knapp-Hartung goes with the two random-effects models.")
+        left_out = [LeftOut(row.number, NO_VARIANCE) for row in rows if not row.variance]
+        return cls(sorted(weighted, key=attrgetter("study")), model, errors or "model", left_out)
+
+    def among(self, rows: Sequence[Row]) -> "Analysis":
+        return replace(self, rows=list(rows))
+
+    @cached_property
+    def sizes(self) -> Counter[str]:
+        return Counter(row.study for row in self.rows)
+
+    @cached_property
+    def data(self) -> Data:
+        y, v = np.array([(row.effect, row.variance or 1) for row in self.rows], float).T
+        return Data(y, v, np.ones((len(y), 1)), np.array(list(self.sizes.values())))
+
+    @property
+    def nested(self) -> bool:
+        return len(self.sizes) < len(self.rows)
+
+    @cached_property
+    def pooled(self) -> Fit:
+        return fit(self.data, self.model, self.errors)
+
+    def regressed_on(self, columns: Floats) -> Fit:
+        data = replace(self.data, x=np.column_stack([self.data.x, columns]))
+        if data.df < 1:
+            raise InputError("There are too few rows for so many terms. Use fewer moderators.")
+        return fit(data, self.model, self.errors)
+
+    def tau2_interval(self) -> Interval | None:
+        two_level = self.model in ("dl", "reml") and self.data.df
+        return variances.q_profile(self.data) if two_level else None
+
+    def egger(self) -> Term | None:
+        """The slope of effects on their standard errors.
+
+        It is Egger's own regression where rows are independent, and else this model's with CR2.
+        """
+        errors = np.sqrt(self.data.v)
+        if self.model == "unweighted" or len(self.sizes) < 3 or np.ptp(errors) < 1e-9 * errors[0]:
+            return None
+        classic = replace(self, model="fixed", errors="knha")
+        test = replace(self, errors="robust") if self.nested else classic
+        return test.regressed_on(errors).terms[1]
+
+    def by_study(self) -> list[StudyLine]:
+        """Each study's rows, averaged with the model's weights."""
+        solution, data = solve(self.data, self.model), self.data
+        means = data.sums(solution.w * data.y) / solution.totals
+        weights = solution.totals * solution.kept
+        # A study's own rows vary about its true effect, which a three-level model measures.
+        three = self.pooled.sigma2 is not None
+        noise = 1 / solution.totals if three else data.sums(solution.w**2 * data.v) / solution.totals**2
+        lines = []
+        for (study, rows), mean, half, weight in zip(
+            self.sizes.items(), means, Z * np.sqrt(noise), weights / weights.sum(), strict=True
+        ):
+            ci = None if self.model == "unweighted" else (float(mean - half), float(mean + half))
+            lines.append(StudyLine(study, rows, float(mean), ci, float(weight)))
+        return sorted(lines, key=attrgetter("effect"))
+
+    @property
+    def refits(self) -> bool:
+        return len(self.sizes) * len(self.rows) <= MOST_REFITTED
+
+    def leaving_one_out(self) -> dict[str, Term]:
+        """The estimate without each study.
+
+        In a large table the variance components are held, and there are no intervals.
+        """
+        if len(self.sizes) < 2:
+            return {}
+        if self.refits:
+            fits = (fit(self.data.without(n), self.model, self.errors) for n in range(len(self.sizes)))
+            return {study: one.terms[0] for study, one in zip(self.sizes, fits, strict=True)}
+        mean = self.pooled.terms[0].estimate
+        return {
+            line.study: Term((mean - line.weight * line.effect) / (1 - line.weight))
+            for line in self.by_study()
+        }

@@ -1,0 +1,85 @@
+"""Meta-regression, and a moderator's subgroups."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hypoweb.errors import InputError
+from hypoweb.tabular.cells import quoted
+from metaanalysis.method.pooling.analysis import Analysis
+from metaanalysis.method.pooling.fitting import Fit
+from metaanalysis.method.protocol import Moderator
+from metaanalysis.method.rows import UNCONTROLLED, LeftOut, Row
+
+MAX_TERMS = 30
+MAX_SUBGROUPS = 60
+
+
+@dataclass(frozen=True)
+class Regression:
+    names: list[str]  # of the terms
+    fit: Fit
+    r2: float | None  # the share of τ² that the moderators account for
+    left_out: list[LeftOut]
+
+
+def regress(analysis: Analysis, moderators: Sequence[Moderator]) -> Regression:
+    """Each category is set against the first of its values that occurs."""
+    rows, left_out = [], []
+    for row in analysis.rows:
+        lacking = [m for m in moderators if row.moderators.get(m.name) in (None, UNCONTROLLED)]
+        if lacking:
+            left_out.append(LeftOut(row.number, f"{quoted(lacking[0].name)} has no value."))
+        else:
+            rows.append(row)
+    columns: dict[str, Sequence[object]] = {}
+    for moderator in moderators:
+        cells = [row.moderators[moderator.name] for row in rows]
+        if len(set(cells)) < 2:
+            raise InputError(f"{quoted(moderator.name)} does not vary in the rows that can be used.")
+        if moderator.kind == "number":
+            columns[f"{moderator.name}, for each unit"] = cells
+            continue
+        first, *others = _levels(moderator, rows)
+        for level in others[: MAX_TERMS + 1]:
+            columns[f"{moderator.name}: {level} against {first}"] = [c == level for c in cells]
+    if len(columns) > MAX_TERMS:
+        raise InputError(f"That makes over {MAX_TERMS} terms. Use moderators with fewer values.")
+    complete = analysis.among(rows)
+    fit = complete.regressed_on(np.array(list(columns.values()), float).T)
+    before = complete.pooled.tau2
+    r2 = max(0.0, 1 - fit.tau2 / before) if before and fit.tau2 is not None else None
+    return Regression(["Intercept", *columns], fit, r2, sorted(left_out))
+
+
+def subgroups(analysis: Analysis, moderator: Moderator) -> dict[str, Fit]:
+    """A fit of its own for each value, or for each range between a number's cut points."""
+    groups: dict[str, list[Row]] = {}
+    for row in analysis.rows:
+        groups.setdefault(_group(moderator, row.moderators.get(moderator.name)), []).append(row)
+    if len(groups) > MAX_SUBGROUPS:
+        raise InputError(f"{quoted(moderator.name)} has over {MAX_SUBGROUPS} values to plot.")
+    ranges = [_group(moderator, low) for low in (-np.inf, *moderator.cut_points)]
+    known = ranges if moderator.kind == "number" else _levels(moderator, analysis.rows)
+    order = [*known, _group(moderator, UNCONTROLLED), _group(moderator, None)]
+    return {name: analysis.among(groups[name]).pooled for name in order if name in groups}
+
+
+def _levels(moderator: Moderator, rows: Sequence[Row]) -> list[str]:
+    found = Counter(row.moderators.get(moderator.name) for row in rows)
+    others = sorted((str(cell) for cell in found if cell not in (None, UNCONTROLLED)), key=str.lower)
+    return [level for level in dict.fromkeys([*moderator.values, *others]) if level in found]
+
+
+def _group(moderator: Moderator, cell: str | float | None) -> str:
+    if cell is None:
+        return "(missing)"
+    if isinstance(cell, str):
+        return "(uncontrolled)" if cell == UNCONTROLLED else cell
+    below = [cut for cut in moderator.cut_points if cut <= cell]
+    above = [cut for cut in moderator.cut_points if cut > cell]
+    if below and above:
+        return f"{below[-1]:g} to under {above[0]:g}"
+    return f"{below[-1]:g} or more" if below else f"under {above[0]:g}" if above else "any value"

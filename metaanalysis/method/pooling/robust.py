@@ -1,0 +1,83 @@
+"""Cluster-robust errors by CR2, with the small-sample tests of Tipton and Pustejovsky (2015)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hypoweb.errors import InputError
+from metaanalysis.method.pooling.gls import Floats, Solution
+
+MAX_STUDY_ROWS = 2000  # each study needs a square matrix of its rows
+BATCH_CELLS = 4_000_000
+
+
+class Robust:
+    def __init__(self, fit: Solution, contrasts: Floats) -> None:
+        """`contrasts` has a row for each combination of the coefficients that is reported."""
+        if fit.data.sizes.max() > MAX_STUDY_ROWS:
+            raise InputError(
+                f"Robust errors allow at most {MAX_STUDY_ROWS:,} rows in a study. Check the "
+                "columns that name the study."
+            )
+        parts = [_adjusted(fit, rows) for rows in _batches(fit)]
+        scores, own, shared = map(np.concatenate, zip(*parts, strict=True))
+        scores = scores @ contrasts.T
+        self._own, self._shared = contrasts @ own @ contrasts.T, contrasts @ shared
+        self._modelled = (contrasts @ fit.covariance @ contrasts.T).diagonal()
+        self.covariance: Floats = scores.T @ scores
+
+    def unreplicated(self) -> np.ndarray:
+        """For each term, whether part of its variance leaves no trace in any study's residuals."""
+        expected = np.einsum("jss->s", self._own) - np.einsum("jsa->s", self._shared**2)
+        return np.asarray(expected < 0.999 * self._modelled)
+
+    def df(self, terms: slice) -> float:
+        """Hotelling's for testing these terms together, which for one is Satterthwaite's.
+
+        The scores of studies i and j covary by own[j] if i = j, less shared[i] shared[j]′.
+        """
+        own, shared = self._own[:, terms, terms], self._shared[:, terms]
+        expected = own.sum(0) - np.einsum("jsa,jta->st", shared, shared)
+        root = _inverse_root(expected)
+        own, shared = root @ own @ root, root @ shared
+        count, alone = len(root), shared @ shared.swapaxes(1, 2)
+        flat = shared.reshape(len(shared), -1)
+        cross = (flat.T @ flat).reshape(count, -1, count, shared.shape[2])
+        traces, lengths = np.trace(own, axis1=1, axis2=2), np.trace(alone, axis1=1, axis2=2)
+        variance = (
+            traces @ (traces - 2 * lengths)
+            + np.sum(own * (own - 2 * alone))
+            + np.sum(cross * (cross + cross.swapaxes(0, 2)))
+        )
+        return float(count * (count + 1) / variance) if variance > 0 else 0.0
+
+
+def _batches(fit: Solution) -> Iterator[np.ndarray]:
+    """The rows of studies of one size, as studies by rows."""
+    data = fit.data
+    for size in np.unique(data.sizes):
+        starts, step = data.starts[data.sizes == size], max(1, BATCH_CELLS // size**2)
+        for first in range(0, len(starts), step):
+            yield starts[first : first + step, None] + np.arange(size)
+
+
+def _adjusted(fit: Solution, rows: np.ndarray) -> tuple[Floats, Floats, Floats]:
+    x, m = fit.data.x[rows], fit.covariance
+    v = np.eye(rows.shape[1]) / fit.w[rows][:, None] + fit.between
+    lower = np.linalg.cholesky(v)
+    upper = lower.swapaxes(1, 2)
+    scale = np.abs(upper @ v @ lower).max(axis=(1, 2))
+    residual = upper @ (v - x @ m @ x.swapaxes(1, 2)) @ lower
+    g = lower @ _inverse_root(residual, scale[:, None]) @ upper @ fit.wx[rows] @ m
+    across = g.swapaxes(1, 2)
+    scores = np.einsum("jsn,jn->js", across, fit.residuals[rows])
+    return scores, across @ v @ g, across @ x @ np.linalg.cholesky(m)
+
+
+def _inverse_root(matrices: Floats, scale: Floats | None = None) -> Floats:
+    """A direction that one study alone determines has no residual, and is left out."""
+    values, vectors = np.linalg.eigh(matrices)
+    real = values > 1e-12 * (values.max() if scale is None else scale)
+    roots = np.where(real, 1 / np.sqrt(np.where(real, values, 1)), 0)
+    found: Floats = (vectors * roots[..., None, :]) @ vectors.swapaxes(-1, -2)
+    return found
