@@ -11,9 +11,8 @@ from hypoweb.errors import InputError
 from hypoweb.jobs import starting
 from hypoweb.jobs.actions import wake_worker
 from hypoweb.jobs.models import UNDER_WAY, Job
-from hypoweb.llm.ledger import check_priced
-from hypoweb.llm.models import Endpoint
-from hypoweb.projects.models import Project, User
+from hypoweb.llm.ledger import new_job
+from hypoweb.projects.models import User
 
 
 def launch(design: Design, *, by: User) -> Run:
@@ -62,23 +61,6 @@ def _run_here(
 def hold(dataset: Dataset) -> None:
     if not Dataset.objects.select_for_update().get(pk=dataset.pk).ready:
         raise InputError("Someone is changing this dataset. Finish setting it up first.")
-
-
-def new_job(
-    project: Project,
-    kind: str,
-    title: str,
-    endpoints: Sequence[Endpoint],
-    seconds: float,
-    by: User | None,
-    concurrency: int | None = None,
-) -> Job:
-    job = project.jobs.create(kind=kind, title=title[:300], created_by=by, expected_seconds=seconds)
-    for endpoint in endpoints:
-        check_priced(endpoint, project)
-        limit = None if endpoint.embedded else concurrency
-        job.meters.create(endpoint=endpoint, model=endpoint.model, concurrency=limit)
-    return job
 
 
 def _twins(design: Design) -> list[Job]:

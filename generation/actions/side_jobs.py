@@ -1,7 +1,8 @@
-from generation.actions.runs import hold, new_job
+from generation.actions.runs import hold
 from generation.models import BankCheck, Counterparts
 from hypoweb.jobs.models import UNDER_WAY, Job
 from hypoweb.jobs.starting import Start, on_a_worker
+from hypoweb.llm.ledger import new_job
 from hypoweb.llm.models import Endpoint
 from hypoweb.projects.models import Project, User
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from hypoweb.errors import HypowebError
+from hypoweb.errors import HypowebError, InputError
 from hypoweb.jobs.models import Job, Status, new_lease
 from hypoweb.jobs.reporter import Cancelled, Interrupted, Reporter
 
@@ -16,29 +16,31 @@ logger = logging.getLogger(__name__)
 running_here: dict[uuid.UUID, int] = {}  # lease holder -> job
 
 
-def run(job_id: int) -> None:
+def run(job_id: int) -> HypowebError | None:
+    """Returns the error that stopped it, if one did."""
     holder = uuid.uuid4()
     claimed = Job.objects.filter(pk=job_id, status=Status.QUEUED).update(
         status=Status.RUNNING, lease_holder=holder, lease_expires_at=new_lease(), paced_at=None
     )
     if not claimed:
-        return
+        return None
     running_here[holder] = job_id
     try:
-        _attempt(Reporter(Job.objects.get(pk=job_id), holder))
+        return _attempt(Reporter(Job.objects.get(pk=job_id), holder))
     finally:
         del running_here[holder]
 
 
 def run_in_foreground(job: Job) -> None:
     """Run a command's job in this process, and raise unless it finishes."""
-    run(job.pk)
+    stopped_by = run(job.pk)
     job.refresh_from_db()
     if job.status != Status.FINISHED:
-        raise HypowebError(job.error or f"The job did not finish here: it is {job.status}.")
+        message = job.error or f"The job did not finish here: it is {job.status}."
+        raise (InputError if isinstance(stopped_by, InputError) else HypowebError)(message)
 
 
-def _attempt(reporter: Reporter) -> None:
+def _attempt(reporter: Reporter) -> HypowebError | None:
     job = reporter.job
     try:
         with reporter.watching():
@@ -54,6 +56,7 @@ def _attempt(reporter: Reporter) -> None:
         raise
     except HypowebError as error:
         reporter.end(Status.FAILED, f"Stopped: {error}", error=str(error))
+        return error
     except Exception as error:
         logger.exception("Job %s failed", job.pk)
         message = (
@@ -63,3 +66,4 @@ def _attempt(reporter: Reporter) -> None:
         reporter.end(Status.FAILED, f"Stopped: {message}", error=message)
     else:
         reporter.finish()
+    return None

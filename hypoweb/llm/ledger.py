@@ -12,12 +12,12 @@ from django.db.models import F, Q, Sum
 from django.utils import timezone
 
 from hypoweb.errors import HypowebError
-from hypoweb.jobs.models import Status
+from hypoweb.jobs.models import Job, Status
 from hypoweb.llm.attempts import Attempt, Outcome, Tokens
 from hypoweb.llm.models import Call, Endpoint, Meter
 from hypoweb.llm.prompts import Prompt
 from hypoweb.llm.reading import storable
-from hypoweb.projects.models import Project
+from hypoweb.projects.models import Project, User
 from hypoweb.templatetags.figures import NANOUSD_PER_CENT, dollars
 
 Values = dict[str, dict[str, Any] | None]  # by key; None where the request went unanswered
@@ -35,6 +35,23 @@ class Entry:
     attempt: Attempt
     reserved_nanousd: int = 0
     given_up: bool = False
+
+
+def new_job(
+    project: Project,
+    kind: str,
+    title: str,
+    endpoints: Sequence[Endpoint],
+    seconds: float | None,
+    by: User | None,
+    concurrency: int | None = None,
+) -> Job:
+    job = project.jobs.create(kind=kind, title=title[:300], created_by=by, expected_seconds=seconds)
+    for endpoint in endpoints:
+        check_priced(endpoint, project)
+        limit = None if endpoint.embedded else concurrency
+        job.meters.create(endpoint=endpoint, model=endpoint.model, concurrency=limit)
+    return job
 
 
 def check_priced(endpoint: Endpoint, project: Project) -> None:

@@ -28,7 +28,9 @@ Loose = BeforeValidator(_keyword)
 
 class Moderator(Document):
     name: Text
-    kind: Annotated[Literal["category", "number", "text"], Loose] = "category"  # text isn't searched
+    kind: Annotated[Literal["category", "number", "text"], Loose] = (
+        "category"  # text isn't searched
+    )
     values: tuple[Text, ...] = ()  # a category's; with none, any value is allowed
     synonyms: dict[Text, tuple[Text, ...]] = {}  # by value
     cut_points: tuple[float, ...] = ()  # a number's; with none, its quartiles over studies

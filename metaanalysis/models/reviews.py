@@ -9,6 +9,7 @@ class Review(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="reviews")
     name = models.CharField(max_length=200)
     written = models.JSONField()  # the protocol; read it through `protocol`
+    to_seal = models.BooleanField(default=False)  # its first table will draw the seal
     # Studies whose effects nobody may see until one search has been tested on them.
     sealed = models.JSONField(default=list)
     unsealed_at = models.DateTimeField(null=True)
@@ -27,6 +28,12 @@ class Review(models.Model):
     @property
     def protocol(self) -> Protocol:
         return Protocol.model_validate(self.written)
+
+    @property
+    def registered(self) -> tuple[str, ...]:
+        """Only the predicates that were in the protocol before it had any effects count."""
+        first = self.tables.filter(version=1).first()
+        return (first or self).protocol.registered
 
     @property
     def hidden_studies(self) -> list[str]:

@@ -15,6 +15,9 @@ class Table(models.Model):
     version = models.PositiveIntegerField()
     name = models.CharField(max_length=255)
     written = models.JSONField()  # the protocol as it then stood
+    source = models.FileField(max_length=200, blank=True)  # the upload, byte for byte
+    reading = models.JSONField(default=dict)  # its sheet, and its `Columns`
+    notes = models.JSONField(default=list)
     left_out = models.JSONField(default=list)  # each {"row", "reason"}
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -33,14 +36,35 @@ class Table(models.Model):
     def protocol(self) -> Protocol:
         return Protocol.model_validate(self.written)
 
-    def rows(self) -> list[Row]:
+    def visible(self) -> models.QuerySet["Effect"]:
         """Without the studies that are sealed."""
-        hidden = {fold(study) for study in self.review.hidden_studies}
-        return [row for row in self.rows_with_sealed() if fold(row.study) not in hidden]
+        return self.effects.exclude(study__in=self.hidden_studies())
 
-    def rows_with_sealed(self) -> list[Row]:
+    def hidden_studies(self) -> list[str]:
+        """As this version spells them."""
+        if not (hidden := set(map(fold, self.review.hidden_studies))):
+            return []
+        studies = self.effects.order_by("study").values_list("study", flat=True).distinct()
+        return [study for study in studies if fold(study) in hidden]
+
+    def rows(self, *, with_sealed: bool = False) -> list[Row]:
+        effects = self.effects.all() if with_sealed else self.visible()
         fields = ("number", "study", "effect", "variance", "moderators")
-        return [Row(*values) for values in self.effects.values_list(*fields)]
+        return [Row(*values) for values in effects.values_list(*fields)]
+
+
+class Upload(models.Model):
+    """A file whose columns are yet to be mapped."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=255)
+    content = models.FileField(max_length=200)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("map_columns", args=[self.review.project_id, self.review_id, self.pk])
 
 
 class Effect(models.Model):
@@ -50,9 +74,16 @@ class Effect(models.Model):
     effect = models.FloatField()
     variance = models.FloatField(null=True)
     moderators = models.JSONField(default=dict)
+    values = models.JSONField(default=dict)  # what it was computed from, by role
+    remarks = models.TextField(blank=True)  # one on each line
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return f"Row {self.number}"
+
+    @property
+    def described(self) -> list[tuple[str, object]]:
+        """For templates, where a moderator called “items” would hide the method."""
+        return list(self.moderators.items())

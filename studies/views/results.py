@@ -8,15 +8,13 @@ from django.views.decorators.http import require_POST, require_safe
 from hypoweb.errors import InputError
 from hypoweb.projects.access import MemberRequest, for_role
 from hypoweb.projects.models import Project, Role
-from hypoweb.views import download
+from hypoweb.views import XLSX, download
 from studies.actions import disclosing
 from studies.models import Study
 from studies.models.studies import State
 from studies.results import exports
 from studies.results.departures import EVENTS, departures
 from studies.results.flow import Standing, flow
-
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @for_role(Role.REVIEWER)

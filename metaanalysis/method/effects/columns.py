@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hypoweb.documents import Document
+from hypoweb.documents import Document, checked
 from hypoweb.errors import InputError
 from hypoweb.tabular import Table
 from hypoweb.tabular.cells import quoted
@@ -88,12 +88,17 @@ def moderator_for(table: Table, column: str) -> Moderator:
     return Moderator(name=table.find(column), kind="number" if numeric else "category")
 
 
-def with_moderators(protocol: Protocol, table: Table, more: Sequence[str]) -> Protocol:
-    """The protocol, with a moderator for each of these columns that has none of its name."""
-    names = {_bare(moderator.name) for moderator in protocol.moderators}
-    columns = dict.fromkeys(map(table.find, more))
-    added = [moderator_for(table, column) for column in columns if _bare(column) not in names]
-    return protocol.model_copy(update={"moderators": (*protocol.moderators, *added)})
+def with_moderators(
+    protocol: Protocol, table: Table, columns: Sequence[str]
+) -> tuple[Protocol, dict[str, str]]:
+    """The protocol with a moderator for each of these columns, and each one's column by name."""
+    known = {_bare(moderator.name): moderator for moderator in protocol.moderators}
+    moderators, mapped = list(protocol.moderators), {}
+    for column in dict.fromkeys(map(table.find, columns)):
+        if (moderator := known.get(_bare(column))) is None:
+            moderators.append(moderator := moderator_for(table, column))
+        mapped[moderator.name] = column
+    return checked(Protocol, protocol.model_dump() | {"moderators": moderators}, table.name), mapped
 
 
 def _bare(name: str) -> str:

@@ -141,6 +141,9 @@ class _Reader:
             except Unreadable as why:
                 return None, f"{name} {why}, so it counts as missing."
         if moderator.values:
-            return None, f"{name} has {quoted(text)}, which the protocol lacks. It counts as missing."
+            return (
+                None,
+                f"{name} has {quoted(text)}, which the protocol lacks. It counts as missing.",
+            )
         key = _identity(text)
         return self.known.setdefault(key, text if readings(text) == (None, None) else key), ""

@@ -37,22 +37,27 @@ class Analysis:
     left_out: list[LeftOut]
 
     @classmethod
-    def of(cls, rows: Sequence[Row], model: Model | None, errors: Errors | None) -> "Analysis":
-        """What is not chosen is chosen to suit the rows. A chosen model has its own errors."""
-        weighted = [row for row in rows if row.variance]
+    def of(
+        cls, rows: Sequence[Row], model: Model | None, errors: Errors | None, weighted: bool = False
+    ) -> "Analysis":
+        """What is not chosen is chosen to suit the rows. A chosen model has its own errors.
+
+        Unless it must be `weighted`, a table in which most rows lack a variance is not.
+        """
+        usable = [row for row in rows if row.variance]
         if model is None:
-            nested = len({row.study for row in weighted}) < len(weighted)
+            nested = len({row.study for row in usable}) < len(usable)
             model = "multilevel" if nested else "reml"
-            model = model if 2 * len(weighted) >= len(rows) else "unweighted"
+            model = model if weighted or 2 * len(usable) >= len(rows) else "unweighted"
             errors = errors or ("robust" if nested else "model")
         if model == "unweighted":
             return cls(sorted(rows, key=attrgetter("study")), model, "robust", [])
-        if not weighted:
+        if not usable:
             raise InputError("No row has a variance above zero. Use the unweighted model.")
         if errors == "knha" and model in ("fixed", "multilevel"):
             raise InputError("Knapp-Hartung goes with the two random-effects models.")
         left_out = [LeftOut(row.number, NO_VARIANCE) for row in rows if not row.variance]
-        return cls(sorted(weighted, key=attrgetter("study")), model, errors or "model", left_out)
+        return cls(sorted(usable, key=attrgetter("study")), model, errors or "model", left_out)
 
     def among(self, rows: Sequence[Row]) -> "Analysis":
         return replace(self, rows=list(rows))
@@ -103,7 +108,9 @@ class Analysis:
         weights = solution.totals * solution.kept
         # A study's own rows vary about its true effect, which a three-level model measures.
         three = self.pooled.sigma2 is not None
-        noise = 1 / solution.totals if three else data.sums(solution.w**2 * data.v) / solution.totals**2
+        noise = (
+            1 / solution.totals if three else data.sums(solution.w**2 * data.v) / solution.totals**2
+        )
         lines = []
         for (study, rows), mean, half, weight in zip(
             self.sizes.items(), means, Z * np.sqrt(noise), weights / weights.sum(), strict=True
@@ -124,7 +131,9 @@ class Analysis:
         if len(self.sizes) < 2:
             return {}
         if self.refits:
-            fits = (fit(self.data.without(n), self.model, self.errors) for n in range(len(self.sizes)))
+            fits = (
+                fit(self.data.without(n), self.model, self.errors) for n in range(len(self.sizes))
+            )
             return {study: one.terms[0] for study, one in zip(self.sizes, fits, strict=True)}
         mean = self.pooled.terms[0].estimate
         return {

@@ -27,6 +27,7 @@ ERRORS: dict[Errors, str] = {
     "knha": "Knapp-Hartung",
     "robust": "Cluster-robust (CR2)",
 }
+FEW_DF = 4  # below this, CR2's tests reject too often (Tipton, 2015)
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Term:
     statistic: float | None = None
     df: float | None = None  # None for a z test
     p: float | None = None
+    shaky: bool = False  # its robust error rests on too few studies to be trusted
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,8 @@ def _tests(solution: Solution, errors: Errors, back: np.ndarray) -> tuple[list[T
     data, count = solution.data, len(solution.beta)
     beta, covariance = back @ solution.beta, back @ solution.covariance @ back.T
     dfs: list[float | None] = [None] * count
-    second_df, shrink = None, 1.0
+    second_df: float | None = None
+    shrink, shaky = 1.0, [False] * count
     if errors == "knha":
         covariance = covariance * solution.q / max(1, data.df)
         dfs, second_df = [data.df] * count, data.df
@@ -100,13 +103,14 @@ def _tests(solution: Solution, errors: Errors, back: np.ndarray) -> tuple[list[T
             hotelling = robust.df(slice(1, None))
             second_df = hotelling - count + 2
             shrink = second_df / hotelling if hotelling else 0
-        # With a term that only one study informs, the sandwich would pass for certainty.
-        lonely = robust.unreplicated()
-        dfs = [0 if alone else df for df, alone in zip(dfs, lonely, strict=True)]
-        second_df = 0 if lonely[1:].any() else second_df
+        # Where one study alone informs a term, the sandwich would pass for certainty.
+        seen = robust.replicated()
+        shaky = [bool(s < 0.999 or (df or 0) < FEW_DF) for s, df in zip(seen, dfs, strict=True)]
+        dfs = [df if share > 1e-6 else 0 for df, share in zip(dfs, seen, strict=True)]
+        second_df = 0 if 0 in dfs[1:] else second_df
     flat = errors != "model" and np.abs(solution.residuals).max() <= 1e-12 * np.abs(data.y).max()
     sds = np.sqrt(covariance.diagonal()) * (not flat)
-    terms = [_term(float(b), float(se), df) for b, se, df in zip(beta, sds, dfs, strict=True)]
+    terms = list(map(_term, beta.tolist(), sds.tolist(), dfs, shaky))
     if count == 1 or not sds.all() or (second_df is not None and second_df <= 0):
         return terms, None
     z, correlation = beta[1:] / sds[1:], covariance[1:, 1:] / np.outer(sds[1:], sds[1:])
@@ -119,12 +123,12 @@ def _tests(solution: Solution, errors: Errors, back: np.ndarray) -> tuple[list[T
     return terms, Test(f, count - 1, second_df, float(fdtrc(count - 1, second_df, f)))
 
 
-def _term(estimate: float, se: float, df: float | None) -> Term:
+def _term(estimate: float, se: float, df: float | None, shaky: bool) -> Term:
     if not se or df == 0:
         return Term(estimate)
     statistic, half = estimate / se, _critical(df) * se
     p = float(2 * stdtr(df or math.inf, -abs(statistic)))
-    return Term(estimate, se, (estimate - half, estimate + half), statistic, df, p)
+    return Term(estimate, se, (estimate - half, estimate + half), statistic, df, p, shaky)
 
 
 def _critical(df: float | None) -> float:

@@ -38,7 +38,9 @@ def regress(analysis: Analysis, moderators: Sequence[Moderator]) -> Regression:
     for moderator in moderators:
         cells = [row.moderators[moderator.name] for row in rows]
         if len(set(cells)) < 2:
-            raise InputError(f"{quoted(moderator.name)} does not vary in the rows that can be used.")
+            raise InputError(
+                f"{quoted(moderator.name)} does not vary in the rows that can be used."
+            )
         if moderator.kind == "number":
             columns[f"{moderator.name}, for each unit"] = cells
             continue
@@ -69,7 +71,9 @@ def subgroups(analysis: Analysis, moderator: Moderator) -> dict[str, Fit]:
 
 def _levels(moderator: Moderator, rows: Sequence[Row]) -> list[str]:
     found = Counter(row.moderators.get(moderator.name) for row in rows)
-    others = sorted((str(cell) for cell in found if cell not in (None, UNCONTROLLED)), key=str.lower)
+    others = sorted(
+        (str(cell) for cell in found if cell not in (None, UNCONTROLLED)), key=str.lower
+    )
     return [level for level in dict.fromkeys([*moderator.values, *others]) if level in found]
 
 

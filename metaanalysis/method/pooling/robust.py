@@ -26,10 +26,10 @@ class Robust:
         self._modelled = (contrasts @ fit.covariance @ contrasts.T).diagonal()
         self.covariance: Floats = scores.T @ scores
 
-    def unreplicated(self) -> np.ndarray:
-        """For each term, whether part of its variance leaves no trace in any study's residuals."""
+    def replicated(self) -> Floats:
+        """The share of each term's variance that shows in residuals, and so in its robust error."""
         expected = np.einsum("jss->s", self._own) - np.einsum("jsa->s", self._shared**2)
-        return np.asarray(expected < 0.999 * self._modelled)
+        return np.asarray(expected / self._modelled)
 
     def df(self, terms: slice) -> float:
         """Hotelling's for testing these terms together, which for one is Satterthwaite's.

@@ -1,0 +1,103 @@
+"""Reviews, and the versions of their tables."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from hypoweb.errors import InputError
+from hypoweb.projects.models import Project, User
+from hypoweb.tabular.cells import fold
+from metaanalysis.method.discovery import seal
+from metaanalysis.method.effects.reading import Effects
+from metaanalysis.method.protocol import Protocol
+from metaanalysis.models import Effect, Review, Table
+
+
+@transaction.atomic
+def create(project: Project, name: str, protocol: Protocol, *, by: User | None) -> Review:
+    """A second click finds the first one's review, which is still empty."""
+    fields = {"name": name[:200], "written": protocol.model_dump(mode="json"), "created_by": by}
+    same = project.reviews.filter(**fields, tables=None).first()
+    return same or project.reviews.create(**fields)
+
+
+@transaction.atomic
+def edit(review: Review, name: str, protocol: Protocol, *, to_seal: bool) -> None:
+    review = lock(review)
+    if not review.tables.exists():
+        review.to_seal = to_seal
+    elif protocol.registered != review.registered:
+        raise InputError("Predicates can be registered only before the review has a table.")
+    review.name, review.written = name, protocol.model_dump(mode="json")
+    review.save()
+
+
+def keep(project: Project, content: bytes) -> str:
+    """Stores a file under its hash, and returns its path."""
+    path = f"{project.pk}/{hashlib.sha256(content).hexdigest()}"
+    return (
+        path if default_storage.exists(path) else default_storage.save(path, ContentFile(content))
+    )
+
+
+@transaction.atomic
+def add_table(
+    review: Review,
+    name: str,
+    protocol: Protocol,
+    effects: Effects,
+    *,
+    source: str = "",
+    reading: dict[str, Any],
+    notes: Sequence[str] = (),
+    by: User | None,
+) -> Table:
+    """The same file, read in the same way, adds nothing."""
+    review, written = lock(review), protocol.model_dump(mode="json")
+    if same := review.tables.filter(source=source, reading=reading, written=written).first():
+        return same
+    version = review.tables.aggregate(last=Max("version", default=0))["last"] + 1
+    studies = {entry.row.study for entry in effects.entries}
+    if version == 1 and review.to_seal:
+        review.sealed = list(seal(studies, secrets.randbits(64)))
+        review.save(update_fields=["sealed"])
+    hidden = set(map(fold, review.hidden_studies))
+    if hidden and len(hidden.intersection(map(fold, studies))) in (0, len(studies)):
+        raise InputError(
+            "The seal would hide none of these studies, or all of them. Name the studies as the "
+            "review's first table does."
+        )
+    table = review.tables.create(
+        version=version,
+        name=name[-255:],
+        written=written,
+        source=source,
+        reading=reading,
+        notes=list(notes),
+        left_out=list(map(asdict, effects.left_out)),
+        created_by=by,
+    )
+    rows = (
+        Effect(table=table, **vars(e.row), values=e.values, remarks="\n".join(e.remarks))
+        for e in effects.entries
+    )
+    Effect.objects.bulk_create(rows, batch_size=2000)
+    return table
+
+
+def unseal(review: Review) -> bool:
+    """Whether it was still sealed."""
+    sealed = Review.objects.filter(pk=review.pk, unsealed_at=None).exclude(sealed=[])
+    return bool(sealed.update(unsealed_at=timezone.now()))
+
+
+def lock(review: Review) -> Review:
+    return Review.objects.select_for_update().get(pk=review.pk)

@@ -1,0 +1,91 @@
+"""Starting a search for subgroups."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hypoweb.documents import checked
+from hypoweb.errors import InputError
+from hypoweb.jobs.models import UNDER_WAY, Job
+from hypoweb.jobs.starting import Start, on_a_worker
+from hypoweb.llm.ledger import new_job
+from hypoweb.llm.models import Endpoint
+from hypoweb.projects.models import User
+from metaanalysis.actions.reviews import lock
+from metaanalysis.method.discovery import Plan, parse, settle
+from metaanalysis.models import SubgroupSearch, Table
+
+REGISTERED = "registered"
+SEARCHES = {
+    "exhaustive": "Exhaustive, with no model",
+    "model": "A model proposes and refines",
+    "no-data": "A model proposes without seeing rows",
+    "typed": "My own predicates",
+    REGISTERED: "The registered predicates",
+}
+
+
+def plan_for(
+    table: Table, search: str, typed: Sequence[str], *, on_sealed: bool = False, **choices: Any
+) -> Plan:
+    registered = search == REGISTERED
+    if registered and not (typed := table.review.registered):
+        raise InputError("This review registered no predicates before its first table.")
+    if search == "typed" and not typed:
+        raise InputError(
+            "Type at least one predicate, such as “crop is maize and rain is below 500”."
+        )
+    if registered or search == "typed":
+        protocol = settle(table.protocol, table.rows(with_sealed=True))
+        choices |= {"predicates": [parse(text, protocol) for text in typed]}
+    if on_sealed:
+        if not (hidden := table.hidden_studies()):
+            raise InputError("This review has no sealed studies, or its seal has been used.")
+        choices |= {"sealed": hidden}
+    fields = {"search": "typed" if registered else search, "registered": registered}
+    return checked(Plan, choices | fields, "The search")
+
+
+def begin(
+    table: Table,
+    plan: Plan,
+    endpoint: Endpoint | None,
+    *,
+    by: User | None,
+    start: Start = on_a_worker,
+    **retesting: Any,
+) -> SubgroupSearch:
+    """`retesting` has a search's `origin`, `candidate` and `independent`."""
+    endpoints = [endpoint] if endpoint and plan.needs_model and not retesting else []
+    fields = {"plan": plan.model_dump(mode="json"), **retesting}
+
+    def twins() -> list[Job]:
+        table.review = lock(table.review)
+        same = table.searches.filter(job__status__in=UNDER_WAY, **fields)
+        return [s.job for s in same if [m.endpoint for m in s.job.meters.all()] == endpoints]
+
+    def create() -> Job:
+        title = f"Subgroups in {table}"
+        job = new_job(table.review.project, "discovery", title, endpoints, None, by)
+        left_sealed = [] if plan.sealed else table.hidden_studies()
+        return table.searches.create(job=job, left_sealed=left_sealed, **fields).job
+
+    return SubgroupSearch.objects.get(job=start(twins, create))
+
+
+def retest(
+    origin: SubgroupSearch,
+    candidate: int,
+    table: Table,
+    *,
+    independent: bool,
+    by: User | None,
+    start: Start = on_a_worker,
+) -> SubgroupSearch:
+    if not origin.result or candidate >= len(origin.result["candidates"]):
+        raise InputError(f"{origin} has no such candidate.")
+    if table.protocol.measure != origin.table.protocol.measure:
+        raise InputError("The two tables measure their effects differently.")
+    asked = {"origin": origin, "candidate": candidate, "independent": independent}
+    return begin(
+        table, Plan.model_validate(origin.plan | {"sealed": []}), None, by=by, start=start, **asked
+    )

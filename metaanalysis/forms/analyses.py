@@ -1,0 +1,86 @@
+from typing import Any
+
+from django import forms
+
+from hypoweb.errors import InputError
+from hypoweb.llm.choices import endpoints_for
+from metaanalysis.actions import searches
+from metaanalysis.method.discovery.checking import searchable
+from metaanalysis.method.discovery.plan import MAX_PREDICATES
+from metaanalysis.method.pooling.analysis import Analysis
+from metaanalysis.method.pooling.fitting import ERRORS, MODELS
+from metaanalysis.method.protocol import Moderator
+from metaanalysis.models import Table
+
+SUITED = ("", "Whichever suits the table")
+
+
+class PoolingForm(forms.Form):
+    """From a page's address, so that a result can be linked to."""
+
+    model = forms.ChoiceField(choices=[SUITED, *MODELS.items()], required=False)
+    errors_by = forms.ChoiceField(label="Errors", choices=[SUITED, *ERRORS.items()], required=False)
+
+    def __init__(self, table: Table, sent: Any) -> None:
+        super().__init__(sent)
+        self.table, self.offered = table, searchable(table.protocol)
+        self.fields["by"] = forms.MultipleChoiceField(
+            label="Moderators",
+            choices=[(n, moderator.name) for n, moderator in enumerate(self.offered)],
+            widget=forms.CheckboxSelectMultiple,
+            required=False,
+        )
+
+    def analysis(self) -> Analysis:
+        if not self.is_valid():
+            raise InputError("That address names a choice that this table does not offer.")
+        model, errors = self.cleaned_data["model"], self.cleaned_data["errors_by"]
+        return Analysis.of(self.table.rows(), model or None, errors or None)
+
+    def moderators(self) -> list[Moderator]:
+        return [self.offered[int(n)] for n in dict.fromkeys(self.cleaned_data["by"])]
+
+
+class SearchForm(forms.Form):
+    search = forms.ChoiceField(label="Where predicates come from")
+    typed = forms.CharField(
+        label="My own predicates",
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 2}),
+        help_text="One on each line, with and, or, not, is, is one of, is below, is at least.",
+    )
+    endpoint = forms.ChoiceField(label="Model, if one proposes")
+    inference = forms.ChoiceField(
+        choices={"valid": "Valid", "paper": "Valid, and the paper's beside it"}
+    )
+    rounds = forms.IntegerField(min_value=1, max_value=MAX_PREDICATES, initial=5)
+    seed = forms.IntegerField(min_value=0, max_value=2**32 - 1, initial=0)
+    on_sealed = forms.BooleanField(
+        label="Test the strongest on the sealed half. This can be done once, and opens the seal.",
+        required=False,
+    )
+
+    def __init__(self, table: Table, sent: Any) -> None:
+        super().__init__(sent)
+        self.table, review = table, table.review
+        self.endpoints = {str(e.pk): e for e in endpoints_for(review.project)}
+        offered = {
+            k: v
+            for k, v in searches.SEARCHES.items()
+            if k != searches.REGISTERED or review.registered
+        }
+        for name, choices in (("search", offered), ("endpoint", self.endpoints)):
+            self.fields[name].choices = list(choices.items())  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        if not self.errors:
+            typed = [line for line in values["typed"].splitlines() if line.strip()]
+            if typed and values["search"] != "typed":
+                raise forms.ValidationError("Choose “My own predicates”, or empty their box.")
+            choices = {name: values[name] for name in ("inference", "rounds", "seed", "on_sealed")}
+            try:
+                self.plan = searches.plan_for(self.table, values["search"], typed, **choices)
+            except InputError as error:
+                raise forms.ValidationError(str(error)) from error
+        return values

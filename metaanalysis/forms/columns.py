@@ -1,0 +1,72 @@
+from typing import Any
+
+from django import forms
+
+from hypoweb.tabular import Table
+from metaanalysis.method.effects import formulas
+from metaanalysis.method.effects.columns import Columns, guess, with_moderators
+from metaanalysis.method.protocol import Protocol
+
+
+class ColumnsForm(forms.Form):
+    """Columns are sent by position, since a browser would alter some names."""
+
+    drop_duplicates = forms.BooleanField(
+        label="Leave out a row that repeats another in every column", required=False
+    )
+
+    def __init__(self, table: Table, protocol: Protocol, sent: Any) -> None:
+        super().__init__(sent)
+        self.table, self.protocol, usual = table, protocol, guess(table.columns, protocol)
+        self.roles = formulas.roles_for(protocol.measure)
+        choices = [(str(n), name) for n, name in enumerate(table.columns)]
+        position = {name: key for key, name in choices}
+        ticks: dict[str, Any] = {"choices": choices, "widget": forms.CheckboxSelectMultiple}
+        self.fields["study"] = forms.MultipleChoiceField(
+            label="Columns that name the study",
+            required=False,
+            initial=[position[name] for name in usual.study],
+            help_text="Rows of one study are not independent. With none, each row is a study.",
+            **ticks,
+        )
+        self.fields["more"] = forms.MultipleChoiceField(
+            label="Other columns to use as moderators",
+            required=False,
+            help_text="Never one that is computed from the outcome.",
+            **ticks,
+        )
+        titles = {r: formulas.in_words(r)[0].upper() + formulas.in_words(r)[1:] for r in self.roles}
+        single = [(role, titles[role], usual.values.get(role)) for role in self.roles]
+        for n, moderator in enumerate(protocol.moderators):
+            single.append((f"moderator_{n}", moderator.name, usual.moderators.get(moderator.name)))
+        for key, label, column in single:
+            self.fields[key] = forms.ChoiceField(
+                label=label,
+                choices=[("", "None"), *choices],
+                required=False,
+                initial=position.get(column or ""),
+            )
+
+    def parts(self) -> dict[str, list[forms.BoundField]]:
+        names = {
+            "Raw values": self.roles[len(formulas.GIVEN) :],
+            "Given effects": formulas.GIVEN,
+            "Moderators": [f"moderator_{n}" for n in range(len(self.protocol.moderators))],
+        }
+        return {title: [self[name] for name in its] for title, its in names.items() if its}
+
+    def chosen(self) -> tuple[Protocol, Columns]:
+        typed, names = self.cleaned_data, self.table.columns
+        moderators = {
+            moderator.name: names[int(typed[f"moderator_{n}"])]
+            for n, moderator in enumerate(self.protocol.moderators)
+            if typed[f"moderator_{n}"]
+        }
+        more = [names[int(n)] for n in typed["more"] if names[int(n)] not in moderators.values()]
+        protocol, added = with_moderators(self.protocol, self.table, more)
+        return protocol, Columns(
+            study=tuple(names[int(n)] for n in typed["study"]),
+            values={role: names[int(typed[role])] for role in self.roles if typed[role]},
+            moderators=added | moderators,
+            drop_duplicates=typed["drop_duplicates"],
+        )

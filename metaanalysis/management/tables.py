@@ -1,0 +1,99 @@
+"""A stored table of effects from a command's flags."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from hypoweb.commands import read_file
+from hypoweb.errors import InputError
+from hypoweb.projects.models import Project
+from hypoweb.tabular import MAX_BYTES, read_table
+from metaanalysis import bundled
+from metaanalysis.actions import reviews
+from metaanalysis.method.effects import formulas
+from metaanalysis.method.effects.columns import Columns, with_moderators
+from metaanalysis.method.effects.reading import Effects, read_effects
+from metaanalysis.method.measures import NAMES
+from metaanalysis.method.protocol import Protocol
+from metaanalysis.models import Table
+
+WARNINGS = 10
+
+
+def add_arguments(parser: CommandParser, *, needs_study: bool) -> None:
+    add = parser.add_argument
+    several: dict[str, Any] = {"action": "append", "default": [], "metavar": "COL"}
+    add("table", type=Path, metavar="TABLE", help="CSV, TSV, XLSX or JSON")
+    add("--study", required=needs_study, help="what names a study; repeatable", **several)
+    for role in formulas.ROLES:
+        flag = f"--{role.removesuffix('_mean').replace('_', '-')}"
+        add(flag, dest=role, metavar="COL", help=f"each row's {formulas.in_words(role)}")
+    add("--moderator", help="repeatable", **several)
+    add("--measure", choices=NAMES, type=lambda text: text.lower().replace("-", "_"))
+    add("--protocol", metavar="FILE|NAME", help="gives the measure and the moderators' values")
+    add("--sheet", default="", metavar="NAME", help="which sheet of a workbook")
+    add("--drop-duplicates", action="store_true", help="leave out rows that repeat another whole")
+
+
+def table_from(
+    options: argparse.Namespace,
+    project: Project,
+    warn: Callable[[str], None],
+    **changes: str | None,
+) -> Table:
+    """`changes` replace parts of the protocol."""
+    path, given = options.table, vars(options)
+    values = {role: given[role] for role in formulas.ROLES if given[role]}
+    content, named = read_file(path, MAX_BYTES), [*options.study, *values.values()]
+    file = read_table(content, path.name, sheet=options.sheet, expect=named + options.moderator)
+    protocol, moderators = with_moderators(_protocol(options, values), file, options.moderator)
+    kept = tuple(moderator for moderator in protocol.moderators if moderator.name in moderators)
+    changed = {name: value for name, value in changes.items() if value}
+    protocol = protocol.model_copy(update={"moderators": kept, "registered": (), **changed})
+    columns = Columns(
+        study=tuple(map(file.find, options.study)),
+        values={role: file.find(name) for role, name in values.items()},
+        moderators=moderators,
+        drop_duplicates=options.drop_duplicates,
+    )
+    effects = read_effects(file, protocol, columns)
+    for line in (*file.notes, *_doubts(effects)):
+        warn(f"{path.name}: {line}")
+    name = path.stem[:200]
+    review = project.reviews.filter(name=name, created_by=None, to_seal=False).first()
+    return reviews.add_table(
+        review or reviews.create(project, name, protocol, by=None),
+        path.name,
+        protocol,
+        effects,
+        source=reviews.keep(project, content),
+        reading={"sheet": options.sheet, "columns": columns.model_dump(mode="json")},
+        notes=file.notes,
+        by=None,
+    )
+
+
+def _protocol(options: argparse.Namespace, values: dict[str, str]) -> Protocol:
+    if options.protocol:
+        protocol = bundled.protocol_named(options.protocol)
+        return protocol.model_copy(update={"measure": options.measure or protocol.measure})
+    measure = options.measure or ("log_response_ratio" if "treatment_mean" in values else "other")
+    if measure == "other" and values.keys() - set(formulas.GIVEN):
+        raise InputError("Say with --measure which effect to compute from those columns.")
+    return Protocol(
+        question="Where does the treatment change the outcome?",
+        treatment=values.get("treatment_mean", "The treatment"),
+        control=values.get("control_mean", "The control"),
+        outcome=values.get("effect", "The outcome"),
+        measure=measure,  # type: ignore[arg-type]
+    )
+
+
+def _doubts(effects: Effects) -> list[str]:
+    lines = [f"row {gone.row} is left out. {gone.reason}" for gone in effects.left_out]
+    lines += [f"row {e.row.number}. {' '.join(e.remarks)}" for e in effects.entries if e.remarks]
+    more = [f"{len(lines) - WARNINGS:,} more rows are left out or flagged; see the table's page."]
+    return lines[:WARNINGS] + more * (len(lines) > WARNINGS)

@@ -1,0 +1,64 @@
+"""A pooled result follows from a table, which never changes, and the choices in its address."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from hypoweb.errors import InputError
+from hypoweb.projects.access import MemberRequest, for_role
+from hypoweb.projects.models import Project, Role
+from hypoweb.views import download
+from metaanalysis.forms.analyses import PoolingForm
+from metaanalysis.method.pooling.moderation import regress
+from metaanalysis.results import plots, sentences
+from metaanalysis.views.lookups import find_table
+
+TYPES = {"svg": "image/svg+xml", "png": "image/png", "csv": "text/csv"}
+
+
+@for_role(Role.REVIEWER)
+def pooled(request: MemberRequest, project: Project, **ids: int) -> HttpResponse:
+    table = find_table(project, **ids)
+    form, measure = PoolingForm(table, request.GET), table.protocol.measure
+    context: dict[str, Any] = {"table": table, "form": form, "measure": measure}
+    try:
+        analysis = form.analysis()
+        pages = Paginator(range(len(analysis.sizes)), plots.STUDIES_A_PAGE)
+        context |= {
+            "analysis": analysis,
+            "method": sentences.method(analysis),
+            "findings": list(sentences.findings(analysis, measure)),
+            "cautions": list(sentences.cautions(analysis)),
+            "page": pages.get_page(request.GET.get("page")),
+            "by": [(form.offered.index(m), m) for m in form.moderators()],
+        }
+        if without := analysis.leaving_one_out():
+            ranked = sorted(without.items(), key=lambda pair: pair[1].estimate)
+            context["extremes"] = ranked[0], ranked[-1]
+        if form.moderators():
+            found = context["regression"] = regress(analysis, form.moderators())
+            context["terms"] = list(zip(found.names, found.fit.terms, strict=True))
+    except InputError as error:
+        context["problem"] = str(error)
+    return render(request, "metaanalysis/pooled.html", context)
+
+
+@for_role(Role.REVIEWER)
+def plot(
+    request: MemberRequest, project: Project, plot: str, form: str, **ids: int
+) -> HttpResponse:
+    table, page = find_table(project, **ids), request.GET.get("page", "")
+    if plot not in plots.KINDS or form not in TYPES:
+        raise Http404
+    choices = PoolingForm(table, request.GET)
+    try:
+        analysis = choices.analysis()
+        drawn = plots.Plot(plot, analysis, table.protocol, next(iter(choices.moderators()), None))
+        number = int(page) if page.isdecimal() and len(page) < 9 else 0
+        content = drawn.file(form, page=number, narrow="narrow" in request.GET)
+    except InputError as error:
+        return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=422)
+    name = f"{plot}-version-{table.version}.{form}"
+    return download(content, name=name, content_type=TYPES[form])
