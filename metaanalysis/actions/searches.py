@@ -31,9 +31,7 @@ def plan_for(
     if registered and not (typed := table.review.registered):
         raise InputError("This review registered no predicates before its first table.")
     if search == "typed" and not typed:
-        raise InputError(
-            "Type at least one predicate, such as “crop is maize and rain is below 500”."
-        )
+        raise InputError("Type at least one predicate, such as “age is below 12”.")
     if registered or search == "typed":
         protocol = settle(table.protocol, table.rows(with_sealed=True))
         choices |= {"predicates": [parse(text, protocol) for text in typed]}

@@ -28,7 +28,7 @@ class ModeratorForm(forms.Form):
         label="A category's values",
         required=False,
         widget=box(3),
-        help_text="One on each line, with any synonyms after it: maize = corn; zea mays",
+        help_text="One on each line, with any synonyms after it: adults = grown-ups; over 18",
     )
     open = forms.BooleanField(label="Allow other values too", required=False)
     cut_points = forms.CharField(
@@ -90,14 +90,14 @@ class ProtocolForm(forms.Form):
         label="Registered predicates",
         required=False,
         widget=box(2),
-        help_text="Up to five, one on each line, as in “crop is maize and climate is dry”. Being "
+        help_text="Up to five, one on each line, as in “setting is urban and age is below 12”. Being "
         "fixed before the first table, they need far less evidence than what a search finds.",
     )
     to_seal = forms.BooleanField(
         label="Seal half the studies of the first table",
         required=False,
         help_text="Their effects stay hidden until one search is tested on them, which lets any "
-        "predicate get a p-value. It needs 14 studies, and that you have not looked at the effects.",
+        "predicate get a p-value. It needs 14 studies whose effects you have not seen.",
     )
 
     def __init__(self, sent: Any, protocol: Protocol | None, *, begun: bool, **own: Any) -> None:

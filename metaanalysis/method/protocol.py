@@ -64,8 +64,8 @@ class Protocol(Document):
     outcome: Text
     measure: Annotated[Measure, Loose]
     direction: Annotated[Literal["higher", "lower", "both"], Loose] = "higher"  # for discovery
-    moderators: tuple[Moderator, ...] = Field((), max_length=MAX_MODERATORS)
-    registered: tuple[Text, ...] = Field((), max_length=5)  # predicates, as a researcher types them
+    moderators: tuple[Moderator, ...] = Field(default=(), max_length=MAX_MODERATORS)
+    registered: tuple[Text, ...] = Field(default=(), max_length=5)  # predicates, in words
 
     @model_validator(mode="after")
     def _has_distinct_moderators(self) -> Self:

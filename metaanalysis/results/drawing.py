@@ -85,10 +85,14 @@ def funnel(
 
     def marks(pairs: Any) -> alt.Chart:
         values = [{"effect": effect, "se": error} for effect, error in pairs]
-        return alt.Chart({"values": values}).encode(x=x, y=y)  # type: ignore[no-any-return]
+        return alt.Chart({"values": values}).encode(x=x, y=y)
 
     many = len(spots) > 100
-    dots = {"size": 18 if many else 50, "opacity": 0.45 if many else 0.8, "aria": False}
+    dots: dict[str, Any] = {
+        "size": 18 if many else 50,
+        "opacity": 0.45 if many else 0.8,
+        "aria": False,
+    }
     return alt.layer(
         marks(corners).mark_line(color=charts.MUTED, strokeDash=[4, 3], strokeWidth=1, aria=False),
         _upright(pooled, x, color=charts.MUTED),

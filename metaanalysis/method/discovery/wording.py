@@ -48,8 +48,8 @@ def paper_summary(best: Candidate | None, protocol: Protocol) -> str:
     if best is None:
         return "The paper's procedure selects no predicate."
     return (
-        f"The paper's procedure selects “{best.predicate}”: {shown(best.effect, protocol.measure)} over "
-        f"{best.rows:,} rows, Bonferroni p = {best.p_adjusted:.2g}. "
+        f"The paper's procedure selects “{best.predicate}”: "
+        f"{shown(best.effect, protocol.measure)} over {best.rows:,} rows, Bonferroni p = {best.p_adjusted:.2g}. "
         f"Its valid verdict: {best.valid.status}."
     )
 

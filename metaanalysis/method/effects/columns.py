@@ -47,7 +47,7 @@ class Columns(Document):
 
 
 def check(columns: Columns, protocol: Protocol, table: Table) -> None:
-    allowed, used = formulas.roles_for(protocol.measure), {}
+    allowed, used = formulas.roles_for(protocol.measure), dict[str, str]()
     for role, name in columns.values.items():
         if role not in allowed:
             raise InputError(f"{NAMES[protocol.measure]} takes no {formulas.in_words(role)}.")

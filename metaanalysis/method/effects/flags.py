@@ -21,9 +21,9 @@ def add_to(entries: Sequence[Entry]) -> None:
         setting = () if len(values) >= 6 else (row.study, *row.moderators.values())
         if (earlier := first.setdefault((values, setting), row.number)) != row.number:
             entry.remarks.append(f"{DUPLICATE}: it has the numbers of row {earlier}.")
-        elif control := tuple(pair for pair in values if pair[0].startswith("control_")):
-            if any(role.endswith(("mean", "events")) for role, _ in control):
-                controls.setdefault((row.study, control), []).append(entry)
+        elif entry.values.keys() & {"control_mean", "control_events"}:
+            control = tuple(pair for pair in values if pair[0].startswith("control_"))
+            controls.setdefault((row.study, control), []).append(entry)
     for sharing in controls.values():
         for entry in sharing if len(sharing) > 1 else ():
             other = sharing[entry is sharing[0]].row.number
@@ -32,5 +32,5 @@ def add_to(entries: Sequence[Entry]) -> None:
     low, high = np.quantile(effects, [0.25, 0.75])
     if len(entries) >= FEWEST_FOR_OUTLIERS and high > low:
         reach = FENCE * (high - low)
-        for n in np.flatnonzero((effects < low - reach) | (effects > high + reach)):
+        for n in np.flatnonzero((effects < low - reach) | (effects > high + reach)).tolist():
             entries[n].remarks.append(f"{OUTLIER}: its effect is far from the others.")

@@ -25,7 +25,7 @@ MODELS: dict[Model, str] = {
 ERRORS: dict[Errors, str] = {
     "model": "The model's own",
     "knha": "Knapp-Hartung",
-    "robust": "Cluster-robust (CR2)",
+    "robust": "CR2 cluster-robust",
 }
 FEW_DF = 4  # below this, CR2's tests reject too often (Tipton, 2015)
 

@@ -1,6 +1,6 @@
 """Weighted least squares for effects nested in studies, with no n by n matrix.
 
-A study's covariance is diag(v + within) + between · 11′, whose inverse needs only its sums.
+A study's covariance is diag(v + within) plus `between` in every cell, which sums can invert.
 """
 
 from dataclasses import dataclass

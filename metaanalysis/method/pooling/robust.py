@@ -34,7 +34,7 @@ class Robust:
     def df(self, terms: slice) -> float:
         """Hotelling's for testing these terms together, which for one is Satterthwaite's.
 
-        The scores of studies i and j covary by own[j] if i = j, less shared[i] shared[j]′.
+        The scores of studies i and j covary by own[j] if i = j, less shared[i] @ shared[j].T.
         """
         own, shared = self._own[:, terms, terms], self._shared[:, terms]
         expected = own.sum(0) - np.einsum("jsa,jta->st", shared, shared)

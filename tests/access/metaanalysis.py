@@ -1,0 +1,28 @@
+from hypoweb.jobs import starting
+from metaanalysis.actions import reviews, searches
+from metaanalysis.method.discovery import Plan
+from metaanalysis.method.protocol import Moderator
+from metaanalysis.method.rows import Row
+from tests.access import RESEARCHER, REVIEWER
+from tests.metaanalysis.tables import protocol_of, stored_table
+
+NEEDS = {
+    REVIEWER: """reviews review protocol_file effects export_effects pooled plot searches
+        subgroup_search export_search""",
+    RESEARCHER: """new_review review_from_yaml edit_review unseal_review upload_effects map_columns
+        start_search retest_candidate""",
+}
+
+
+def ids(project, owner, endpoint):
+    rows = [Row(n, str(n), n, 1, {"kind": "a"}) for n in range(3)]
+    table = stored_table(project, protocol_of("other", Moderator(name="kind")), rows)
+    upload = table.review.uploads.create(name="t.csv", content=reviews.keep(project, b"a,b\n1,2"))
+    return {
+        "review_id": table.review_id,
+        "table_id": table.pk,
+        "upload_id": upload.pk,
+        "search_id": searches.begin(table, Plan(), None, by=owner, start=starting.here).pk,
+        "plot": "forest",
+        "form": "csv",
+    }
