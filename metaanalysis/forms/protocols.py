@@ -90,8 +90,8 @@ class ProtocolForm(forms.Form):
         label="Registered predicates",
         required=False,
         widget=box(2),
-        help_text="Up to five, one on each line, as in “setting is urban and age is below 12”. Being "
-        "fixed before the first table, they need far less evidence than what a search finds.",
+        help_text="Up to five, one on each line, as in “setting is urban and age is below 12”. "
+        "Fixed before the first table, they need far less evidence than what a search finds.",
     )
     to_seal = forms.BooleanField(
         label="Seal half the studies of the first table",

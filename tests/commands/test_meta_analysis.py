@@ -1,6 +1,6 @@
 import pytest
 
-from tests.metaanalysis.conftest import yields
+from tests.metaanalysis.conftest import proposal, yields
 
 GIVEN = ("--effect", "YI", "--variance", " vi")
 RAW = ("--study", "study", "--treatment", "treatment mean", "--control", "control mean")
@@ -33,7 +33,7 @@ def test_pool_matches_metafor_in_three_levels(hypoweb, shared):
 def test_discover_finds_a_planted_subgroup_and_nothing_else(hypoweb, model_server):
     for name, prefix in (("t.csv", "Paper"), ("other.csv", "Other")):
         (hypoweb.folder / name).write_bytes(yields(prefix=prefix))
-    model_server.override = lambda request: {"conditions": ["Crop is corn"], "join": "and"}
+    model_server.override = lambda request: proposal("Crop is corn")
     both = (*RAW, "--moderator", "climate", "--moderator", "crop")
 
     found = hypoweb.json("discover", "t.csv", *both)

@@ -1,3 +1,4 @@
+import json
 import random
 
 import lxml.html
@@ -6,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from hypoweb.jobs import runner
+from tests.model_server import completion
 
 
 def yields(studies=40, prefix="Paper", seed=0):
@@ -60,9 +62,13 @@ def upload(client, review):
 def search(client, project, endpoint):
     def search(table, **changes):
         page = send(client, client.get(url("searches", table)), **changes)
-        return finish(client, page) if "search" in page.context else page
+        return finish(client, page) if page.redirect_chain else page
 
     return search
+
+
+def proposal(*conditions):
+    return completion(json.dumps({"conditions": conditions, "join": "and"}))
 
 
 def finish(client, page):

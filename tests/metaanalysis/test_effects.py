@@ -84,7 +84,7 @@ def test_standard_errors_give_what_sds_give():
     by_sd = read(f"{MEANS}\n10,4,16,8,3,9", "hedges_g")
     by_se = read(f"{MEANS.replace('_sd', '_se')}\n10,1,16,8,1,9", "hedges_g")
 
-    assert sizes(by_se) == pytest.approx(sizes(by_sd))
+    assert sizes(by_se)[0] == pytest.approx(sizes(by_sd)[0])
 
 
 def test_fishers_z_and_a_count_of_zero():

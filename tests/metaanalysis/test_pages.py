@@ -2,9 +2,10 @@
 
 import lxml.etree
 import pytest
+from django.utils.html import escape
 
 from metaanalysis.method.rows import Row
-from tests.metaanalysis.conftest import finish, url, yields
+from tests.metaanalysis.conftest import finish, proposal, url, yields
 from tests.metaanalysis.tables import protocol_of, stored_table
 from tests.studies.results.people import rows_of
 
@@ -65,13 +66,14 @@ def test_a_search_leads_with_the_bound_and_sets_the_papers_verdict_beside_it(upl
     result = page.context["result"]
     assert result["summary"].startswith("Where climate is dry, the mean effect is +1")
     assert (
-        "or higher, with 95% confidence" in result["summary"] and result["caveat"][:30] in page.text
+        "or higher, with 95% confidence" in result["summary"]
+        and escape(result["caveat"]) in page.text
     )
 
 
 def test_each_round_of_a_model_is_shown(upload, search, model_server):
-    proposals = iter([["crop is maize"], ["climate is dry"]])
-    model_server.override = lambda request: {"conditions": next(proposals), "join": "and"}
+    proposals = iter(["crop is maize", "climate is dry"])
+    model_server.override = lambda request: proposal(next(proposals))
 
     page = search(upload().context["table"], search="model", rounds=2)
 
@@ -99,7 +101,9 @@ def test_only_what_was_registered_before_the_first_table_is_tested_alone(upload,
 
     result = search(upload().context["table"], search="registered").context["result"]
 
-    assert (result["test"], result["best"]["predicate"]) == ("registered", OUTSIDE)
+    assert [(c["predicate"], bool(c["p_adjusted"])) for c in result["candidates"]] == [
+        (OUTSIDE, True)
+    ]
 
 
 def test_a_seal_hides_half_everywhere_until_its_one_test(upload, edit, search, client, review):

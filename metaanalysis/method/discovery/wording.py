@@ -49,8 +49,8 @@ def paper_summary(best: Candidate | None, protocol: Protocol) -> str:
         return "The paper's procedure selects no predicate."
     return (
         f"The paper's procedure selects “{best.predicate}”: "
-        f"{shown(best.effect, protocol.measure)} over {best.rows:,} rows, Bonferroni p = {best.p_adjusted:.2g}. "
-        f"Its valid verdict: {best.valid.status}."
+        f"{shown(best.effect, protocol.measure)} over {best.rows:,} rows, "
+        f"Bonferroni p = {best.p_adjusted:.2g}. Its valid verdict: {best.valid.status}."
     )
 
 
