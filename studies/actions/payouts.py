@@ -65,7 +65,9 @@ def prolific_lines(bonuses: Sequence[tuple[str, int]]) -> str:
 
 
 def quotes(study: Study) -> QuerySet[Payout]:
-    return study.payouts.filter(stage=Stage.QUOTED, created_at__gt=timezone.now() - QUOTE_LIFE)
+    """Those that are recent, and whose bonuses are all still due."""
+    recent = study.payouts.filter(stage=Stage.QUOTED, created_at__gt=timezone.now() - QUOTE_LIFE)
+    return recent.exclude(bonuses__in=ledger.bonuses(study).exclude(pk__in=ledger.payable(study)))
 
 
 @transaction.atomic
@@ -76,8 +78,6 @@ def confirm(study: Study, seen: Sequence[int], *, by: User) -> None:
     if not chosen or len(chosen) != len(seen):
         raise InputError("That payment has been confirmed already, or is out of date.")
     for payout in chosen:
-        if payout.bonuses.exclude(pk__in=ledger.payable(study)).exists():
-            raise InputError("Some of those bonuses have changed since. Price them again.")
         payout.bonuses.update(payout=payout)
         ledger.advance(payout, Stage.CONFIRMED, by=by)
     errands.start(study, Task.PAY, confirmed=sorted(seen), by=by)

@@ -8,14 +8,15 @@ from django.utils import timezone
 from hypoweb.errors import InputError
 from hypoweb.projects.models import User
 from hypoweb.tabular.cells import clean
-from studies.actions import ledger
+from studies.actions import errands, ledger
 from studies.models import Bonus, Participant
-from studies.models.participants import AWAITING_REVIEW, Mode, Progress
+from studies.models.participants import APPROVED, AWAITING_REVIEW, NOT_FOUND, Mode, Progress
 from studies.models.payments import Owed
 from studies.models.studies import new_token
 from studies.results.departures import ERASED, EXCLUDED, REINSTATED
 
 MAX_REASON = 500
+SETTLED = (APPROVED, "PARTIALLY APPROVED", "REJECTED", NOT_FOUND)
 
 
 def may_exclude(person: Participant) -> bool:
@@ -53,7 +54,8 @@ def withhold(person: Participant, *, reason: str, by: User) -> None:
     reason = _checked(reason, person)
     if person.mode != Mode.LIVE or person.progress != Progress.FINISHED:
         raise InputError(f"{person} has not finished, so there is no pay to withhold.")
-    if bonus := Bonus.objects.filter(participant=person).exclude(state=Owed.EARNED).first():
+    bonus = Bonus.objects.filter(participant=person).exclude(state=Owed.EARNED).first()
+    if bonus and not (bonus.state == Owed.PAID and _reward_is_due(person)):
         raise InputError(f"It is too late: the bonus of {person} is {bonus.state}.")
     if person.withheld_for != reason:
         person.withheld_for = reason
@@ -91,11 +93,21 @@ def erase(person: Participant, *, by: User) -> None:
 
 def _check_nothing_is_owed(person: Participant) -> None:
     unpaid = Bonus.objects.filter(participant=person).exclude(state=Owed.PAID).exists()
-    if (unpaid or person.recruiter_status == AWAITING_REVIEW) and not person.withheld_for:
+    if (unpaid or _reward_is_due(person)) and not person.withheld_for:
         raise InputError(
-            f"{person} is still owed money, and could not be paid once erased. Pay them first, or "
-            "record that their pay is withheld."
+            f"{person} is still owed money, and could not be paid once erased. Pay them first "
+            "(with a Prolific token, then read the submissions), or record that their pay is "
+            "withheld."
         )
+
+
+def _reward_is_due(person: Participant) -> bool:
+    """As far as Prolific has said, or could be asked."""
+    study, status = person.study, person.recruiter_status
+    if status == AWAITING_REVIEW:
+        return True
+    knowable = bool(status or (study.prolific_id and errands.account_of(study)))
+    return knowable and status not in SETTLED and errands.finishers(study).contains(person)
 
 
 def _checked(reason: str, person: Participant) -> str:

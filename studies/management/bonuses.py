@@ -26,7 +26,11 @@ def compute(options: argparse.Namespace) -> dict[str, Any]:
         if options.out.exists():
             raise InputError(f"{options.out} exists, and may be an unpaid list. Name a new file.")
         payout = payouts.export(study, Way.OTHER_LIST if options.others else Way.LIST, by=None)
-        write_file(options.out, payouts.as_file(payout))
+        try:
+            write_file(options.out, payouts.as_file(payout))
+        except InputError as error:
+            where = f"The list was made, as no. {payout.pk}: get it on the study's Payments tab."
+            raise InputError(f"{error} {where}") from error
     currency, totals = study.design.pay.currency, accounts.totals(study)
     return {"currency": currency, "totals": totals, "listed_cents": payout.cents if payout else 0}
 

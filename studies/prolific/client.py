@@ -84,8 +84,9 @@ class Client:
             if not isinstance(rows := found.get("results"), list):
                 raise InDoubt("Prolific's list of submissions was not in the expected form.")
             yield from (_shaped(Submission, row) for row in rows)
-            if not rows or found.get("_links", {}).get("next", {"href": "?"})["href"] is None:
-                return
+            match found:
+                case {"results": []} | {"_links": {"next": {"href": None}}}:
+                    return
 
     def bonuses_paid(self, submission: str) -> list[float]:
         """In cents."""

@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from studies.method.designing import outlook
-from studies.models.participants import Progress
+from studies.models.participants import APPROVED, NOT_FOUND, Progress
 from studies.models.studies import State, Study
 
 
@@ -22,8 +24,9 @@ def offer(study: Study) -> Offer | None:
     usable = study.participants.usable()
     # The recruiter refills a returned or timed-out place by itself, and a rejected one.
     finishers = study.participants.live().filter(progress=Progress.FINISHED, released_at=None)
-    paid = finishers.filter(withheld_for="").exclude(pk__in=usable.values("pk"))
-    lost = Counter(paid.values_list("arm", flat=True))
+    due = Q(withheld_for="") & ~Q(recruiter_status=NOT_FOUND)
+    paid = finishers.filter(due | Q(recruiter_status=APPROVED))
+    lost = Counter(paid.exclude(pk__in=usable.values("pk")).values_list("arm", flat=True))
     places = min(lost.total() - study.refills, study.places - usable.count())
     if places <= 0:
         return None

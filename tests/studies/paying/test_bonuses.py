@@ -1,5 +1,6 @@
 """No bonus is paid or listed twice, whatever goes wrong."""
 
+from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -11,6 +12,7 @@ from hypoweb.errors import InputError
 from hypoweb.jobs import actions as jobs
 from hypoweb.jobs import runner
 from studies.actions import ledger, payouts, people
+from studies.management import bonuses as command
 from studies.models import Bonus, Payout
 from studies.prolific import bonuses, client
 from studies.results.accounts import totals
@@ -230,7 +232,7 @@ def test_a_payment_called_off_before_it_is_sent_is_not_sent(finisher, prolific, 
 
 @pytest.mark.parametrize("meanwhile", ["exported", "withheld", "expired"])
 def test_a_quote_is_refused_once_it_is_out_of_date(
-    study, finisher, prolific, press, owner, meanwhile
+    study, finisher, prolific, press, page, owner, meanwhile
 ):
     person = finisher()
     press("quote")
@@ -245,7 +247,7 @@ def test_a_quote_is_refused_once_it_is_out_of_date(
     with pytest.raises(InputError):
         payouts.confirm(study, [quote.pk], by=owner)
 
-    assert "sending" not in states()
+    assert "sending" not in states() and "Confirm the payment" not in page().text
 
 
 def test_a_list_paid_by_hand_is_found_and_its_people_can_then_be_erased(
@@ -262,3 +264,13 @@ def test_a_list_paid_by_hand_is_found_and_its_people_can_then_be_erased(
     assert payouts.as_file(listed).decode() == f"{second.recruiter_id},0.30"
     with pytest.raises(InputError, match="still owed"):
         people.erase(second, by=owner)
+
+
+def test_a_list_that_cannot_be_written_says_where_it_is(study, finisher, tmp_path, monkeypatch):
+    finisher()
+    monkeypatch.setattr(command, "find", lambda number: study)
+
+    with pytest.raises(InputError, match="Payments tab"):
+        command.compute(Namespace(id=study.pk, out=tmp_path / "gone" / "list.csv", others=False))
+
+    assert states() == ["exported"]

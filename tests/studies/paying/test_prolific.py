@@ -2,9 +2,11 @@
 
 import pytest
 
+from hypoweb.errors import InputError
 from hypoweb.jobs import runner
 from studies.actions import errands, people
 from studies.models import ProlificAccount, Study
+from studies.results.refills import offer
 from tests.studies.bots import Bot
 from tests.studies.bots import prolific as ids_of
 from tests.studies.paying.prolific_server import PROJECT, STUDY, TOKEN, refusal
@@ -133,3 +135,40 @@ def test_the_token_is_kept_secret_and_a_wrong_one_is_named(study, prolific, pres
     assert "wrong-token" not in page().text + log_of(job) + account.encrypted_token
     errands.connect(study.project, TOKEN, PROJECT)
     assert press("sync").status == "finished"
+
+
+@pytest.mark.parametrize("links", [None, {"next": None}, {"next": {}}])
+def test_a_page_with_empty_links_is_read(finisher, prolific, press, links):
+    finisher()
+    answers = [(200, {"results": list(prolific.submissions.values()), "_links": links})]
+    prolific.before = lambda method, path: answers.pop() if answers else None
+
+    assert "AWAITING REVIEW 1" in log_of(press("sync"))
+
+
+def test_the_offer_counts_the_places_that_prolific_has_paid_for(study, finisher, press, owner):
+    approved = finisher(status="APPROVED", fault="too_fast", arm=1)
+    finisher(status=None, fault="too_fast")
+    press("sync")
+    people.withhold(approved, reason="No bonus for a bot", by=owner)
+
+    assert offer(study).lost == [("aided-arm", 1)]
+
+
+@pytest.mark.parametrize("status", ["", "ACTIVE", "TIMED-OUT", "RETURNED"])
+def test_a_finisher_whose_reward_is_unpaid_is_not_erased(finisher, owner, status):
+    unpaid = finisher("0000", recruiter_status=status)
+
+    with pytest.raises(InputError, match="still owed"):
+        people.erase(unpaid, by=owner)
+
+
+def test_a_reward_can_be_withheld_after_the_bonus_is_paid(study, finisher, press, owner):
+    waiting, approved = finisher(), finisher(status="APPROVED")
+    press("quote"), press("pay")
+
+    people.withhold(waiting, reason="A bot", by=owner)
+
+    assert not errands.to_approve(study)
+    with pytest.raises(InputError, match="too late"):
+        people.withhold(approved, reason="A bot", by=owner)
