@@ -116,6 +116,10 @@ def _from_dataset(
 def _from_file(source: FileSource, folder: Path) -> tuple[Sequence[str], Iterator[Item]]:
     path, columns = folder / source.file, [*source.text, source.label]
     table = read_table(read_file(path, MAX_BYTES), path.name, sheet=source.sheet, expect=columns)
+    if table.find(source.label) in map(table.find, source.text):
+        raise InputError(
+            f"The column “{source.label}” holds the right answers, so it cannot also be a text."
+        )
     classes = {identity(name): name for name in count_classes(Counter(table.column(source.label)))}
     return source.text, (
         Item(texts=tuple(texts), label=classes[identity(label)])

@@ -4,17 +4,25 @@ Answers refer to items, hypotheses, arms and options by their position here.
 """
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from hypoweb.documents import Document
 
 UTILITY, LIKERT, NOVELTY = "utility", "likert", "novelty"
 
+
+def _not_in_units(amount: Any) -> Any:
+    """Pydantic would read 5.00 as five cents."""
+    if isinstance(amount, str) and "." in amount:
+        raise ValueError("give whole cents or pence, such as 500 for 5.00")
+    return amount
+
+
 Text = Annotated[str, Field(min_length=1)]
-Count = Annotated[int, Field(ge=1)]
-Cents = Annotated[int, Field(ge=0)]
+Count = Annotated[int, Field(ge=1, le=10**9)]
+Cents = Annotated[int, Field(ge=0), BeforeValidator(_not_in_units)]
 
 
 class Consent(Document):

@@ -66,6 +66,8 @@ def _recruitment(design: Design) -> Iterator[str]:
         yield "The id parameter is a name alone, such as workerId."
     if its.return_url and not re.fullmatch(r"https?://\S+", its.return_url, re.IGNORECASE):
         yield "The return address must start with https:// and have no spaces."
+    if re.search(r"[{}]", re.sub(r"\{(id|code)\}", "", its.return_url)):
+        yield "Only {id} and {code}, in lower case, can stand in braces in the return address."
 
 
 def _questions(questions: Sequence[Question], part: str) -> Iterator[str]:

@@ -84,11 +84,14 @@ def test_a_novelty_study_is_sized_to_its_participants(people, pairs, taken):
         (UTILITY + "arms: []", "both “hypotheses” and “arms”"),
         (UTILITY + "participants: 100001", "at most 100,000"),
         (UTILITY + "pay: {reward_cents: 2.50}", "reward_cents"),
+        (UTILITY + "pay: {bonus_cents: 1.00}", "bonus_cents: give whole cents"),
+        (UTILITY + "recruitment: {return_url: 'https://x.example/?c={CODE}'}", "in lower case"),
         (UTILITY + "rules: {time_limit_minutes: 20}", "longer than the expected 25"),
         (UTILITY + "recruitment: {return_url: 'javascript:x'}", "start with https://"),
         (UTILITY + "screening: [{text: Age, options: [a, b]}]", "one accepted option"),
         (UTILITY + "comprehension: [{text: Q, options: [a, b], accepted: [c]}]", "accepts “c”"),
         ("kind: utility\nhypotheses: [a]\nitems: {file: x.csv}", "cannot name a file"),
+        pytest.param(NOVELTY + f"votes: {10**400}", "votes", id="endless votes"),
         (LIKERT + "reference: c", "not one of: a, b"),
         (LIKERT + "pay: {bonus_cents: 5}", "Only a utility study"),
         (LIKERT + "hypotheses_each: 1", "at least two hypotheses"),
@@ -117,6 +120,14 @@ def test_pairs_from_a_file_have_one_right_answer_each(tmp_path):
     assert sorted(item.texts for item in design.items) == [
         (f"Left {n}", f"Right {n}") for n in range(1, 8)
     ]
+
+
+def test_the_column_of_right_answers_is_never_shown_as_a_text(tmp_path):
+    (tmp_path / "a.csv").write_text("Review,Label\nGood,true\nBad,false")
+    items = "items: {file: a.csv, text: [review, LABEL], label: label}"
+
+    with pytest.raises(InputError, match="holds the right answers"):
+        read(f"kind: utility\nhypotheses: [x]\nitems_each: 2\n{items}", folder=tmp_path)
 
 
 def test_a_bank_gives_its_first_three_and_no_item_that_shaped_it(project, endpoint):
