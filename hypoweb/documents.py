@@ -10,6 +10,11 @@ from hypoweb.errors import InputError
 
 MAX_BYTES = 2 * 2**20
 MAX_DEPTH = 20
+_PLAINLY = {
+    "extra_forbidden": "there is no such field",
+    "tuple_type": "it should be a list, as in [one, two]",
+    "string_type": "it should be text; put text that has a colon in quotation marks",
+}
 
 
 class Document(BaseModel):
@@ -89,7 +94,7 @@ def checked(kind: type[D], fields: dict[str, Any], name: str) -> D:
         first = next((e for e in errors if e["type"] == "extra_forbidden"), errors[0])
         where = [str(part + 1) if isinstance(part, int) else part for part in first["loc"]]
         problem = first["msg"].removeprefix("Value error, ").rstrip(".")
-        problem = "there is no such field" if first["type"] == "extra_forbidden" else problem
+        problem = _PLAINLY.get(first["type"], problem)
         raise InputError(f"{' > '.join([name, *where])}: {problem}.") from error
 
 

@@ -1,5 +1,6 @@
 """What a brief refers to: banks, datasets and files of items."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -20,6 +21,8 @@ from hypoweb.tabular import MAX_BYTES, read_table
 from studies.method.design import UTILITY, Design, Item, Text
 from studies.method.designing import briefs, materials
 from studies.method.designing.briefs import Fields
+
+logger = logging.getLogger(__name__)
 
 EXAMPLES = Path(__file__).with_name("examples")
 POOL = 200
@@ -121,9 +124,12 @@ def _from_file(source: FileSource, folder: Path) -> tuple[Sequence[str], Iterato
             f"The column “{source.label}” holds the right answers, so it cannot also be a text."
         )
     classes = {identity(name): name for name in count_classes(Counter(table.column(source.label)))}
-    return source.text, (
+    items = [
         Item(texts=tuple(texts), label=classes[identity(label)])
         for *texts, label in zip(*map(table.column, columns), strict=True)
         if identity(label) in classes
         and all(text.strip() and not SPREADSHEET_ERROR.fullmatch(text) for text in texts)
-    )
+    ]
+    if gone := len(table.rows) - len(items):
+        logger.warning("Warning: rows of items that lack a text or a label are left out: %s.", gone)
+    return source.text, iter(items)

@@ -64,7 +64,8 @@ class ColumnsForm(forms.Form):
         }
         more = [names[int(n)] for n in typed["more"] if names[int(n)] not in moderators.values()]
         protocol, added = with_moderators(self.protocol, self.table, more)
-        return protocol, Columns(
+        kept = tuple(m for m in protocol.moderators if m.name in added | moderators)
+        return protocol.model_copy(update={"moderators": kept}), Columns(
             study=tuple(names[int(n)] for n in typed["study"]),
             values={role: names[int(typed[role])] for role in self.roles if typed[role]},
             moderators=added | moderators,

@@ -48,7 +48,8 @@ def shown(effect: float | None, measure: str) -> str:
         return plain(effect, "+")
     if effect > LARGEST_LOG:
         return "+∞%"
-    return f"{100 * math.expm1(effect):+z,.1f}%".replace("-", "−")
+    change = 100 * math.expm1(effect)
+    return f"{change:{'+.2g' if 1e-9 < abs(change) < 0.1 else '+z,.1f'}}%".replace("-", "−")
 
 
 def plain(value: float | None, sign: str = "") -> str:

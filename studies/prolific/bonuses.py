@@ -58,16 +58,19 @@ def pay(errand: Errand, client: Client, reporter: Reporter) -> None:
         reporter.check()
         if not _begin(payout, reporter):
             continue
+        rest = " Resume this job to send the later ones." * (payout.pk != max(errand.confirmed))
         try:
             client.pay(payout.prolific_id)
         except NotDone as refusal:
             _end(payout, Stage.VOID, str(refusal))
-            raise HypowebError(f"{refusal} {payout} was not made, and is due again.") from None
+            raise HypowebError(
+                f"{refusal} {payout} was not made, and is due again.{rest}"
+            ) from None
         except InDoubt as doubt:
             _end(payout, Stage.UNKNOWN, str(doubt))
             raise HypowebError(
                 f"{doubt} {payout} may have been made, so it will not be sent again. Read the "
-                "submissions in a few minutes to find out."
+                f"submissions in a few minutes to find out.{rest}"
             ) from None
         _end(payout, Stage.PAID, "Prolific accepted the payment.")
         reporter.log(f"Prolific accepted {money(payout.cents, payout.currency)} in bonuses.")

@@ -33,8 +33,8 @@ def test_a_wrong_mapping_keeps_the_file_and_the_choices(upload, review):
 def test_the_pooled_page_shows_percent_change_and_its_subgroups(upload, client):
     table = upload().context["table"]
 
-    page = client.get(url("pooled", table), {"by": 4})
-    groups = rows_of(client.get(url("plot", table, "subgroups", "csv"), {"by": 4}).content)
+    page = client.get(url("pooled", table), {"by": 1})
+    groups = rows_of(client.get(url("plot", table, "subgroups", "csv"), {"by": 1}).content)
 
     assert "The pooled effect is +3." in page.text and "climate: humid against dry" in page.text
     assert [(g["subgroup"], round(float(g["effect"]), 1), g["studies"]) for g in groups] == [
