@@ -11,6 +11,7 @@ MISSING |= {"not reported", "not stated", "unknown"}
 LARGEST = 1e100  # so that a square is still a number
 
 _SIGNS = str.maketrans("−–‐‑\u00a0\u202f\u2009’'", "----     ")
+_SIGNS |= str.maketrans("０１２３４５６７８９．，－＋", "0123456789.,-+")
 _POINT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+|[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?)(e[-+]?\d+)?", re.I)
 _SWAP = str.maketrans(",.", ".,")
 
@@ -40,7 +41,7 @@ class Numbers:
             by_point, by_comma = readings(cell)
             points += by_point is not None and by_comma is None
             commas += by_comma is not None and by_point is None
-            doubtful_points += None not in (by_point, by_comma) and "." in cell
+            doubtful_points += None not in (by_point, by_comma) and "." in cell.translate(_SIGNS)
         # One stray comma must not turn a column of 1.234s into thousands.
         self._commas = commas > doubtful_points and not points
         self._point_is_decimal = not commas or points >= commas
@@ -57,9 +58,10 @@ class Numbers:
             return value
         if self._commas:
             return by_comma
-        if "." in cell and self._point_is_decimal:
+        written = cell.translate(_SIGNS)
+        if "." in written and self._point_is_decimal:
             return by_point
-        if "," in cell and (self._comma_is_thousands or (whole and not by_comma.is_integer())):
+        if "," in written and (self._comma_is_thousands or (whole and not by_comma.is_integer())):
             return by_point
         low, high = sorted((by_point, by_comma), key=abs)
         raise Unreadable(f"has {quoted(cell)}, which could be {low:g} or {high:g}")
