@@ -28,7 +28,7 @@ class Line:
 def forest(
     lines: Sequence[Line], measure: Measure, *, ends: Interval, pooled: float, narrow: bool
 ) -> alt.TopLevelMixin:
-    """An interval that passes `ends` is cut there, and stands whole in the figures beside it."""
+    """An interval that passes `ends` is cut there with an arrowhead, and is whole in figures."""
     names, width = (105, 205) if narrow else (230, 380)
     heaviest = max((line.weight or 0 for line in lines), default=0) or 1
     values = [
@@ -54,6 +54,7 @@ def forest(
         base.mark_rule(color=charts.MUTED, strokeWidth=1.5, aria=False).encode(
             x=_effect_axis("low", measure, ends, width), x2="high:Q"
         ),
+        _arrowheads(lines, ends, x),
         base.mark_point(filled=True, opacity=1, color=charts.ACCENT, aria=False).encode(
             x=x, size=alt.Size("size:Q", scale=None), shape=alt.Shape("shape:N", scale=None)
         ),
@@ -106,6 +107,21 @@ def ends_for(effects: Sequence[float], limits: Sequence[float] = ()) -> Interval
     low, high = min(0, *effects, *usual), max(0, *effects, *usual)
     margin = 0.04 * (high - low) or 1
     return float(low - margin), float(high + margin)
+
+
+def _arrowheads(lines: Sequence[Line], ends: Interval, x: alt.X) -> alt.Chart:
+    values = []
+    for n, line in enumerate(lines):
+        if line.ci and line.ci[0] < ends[0]:
+            values.append({"row": n, "effect": ends[0], "shape": "triangle-left"})
+        if line.ci and line.ci[1] > ends[1]:
+            values.append({"row": n, "effect": ends[1], "shape": "triangle-right"})
+    heads = alt.Chart({"values": values}).mark_point(
+        filled=True, opacity=1, size=60, color=charts.MUTED, aria=False
+    )
+    return heads.encode(  # type: ignore[no-any-return]
+        x=x, y=alt.Y("row:O", axis=None), shape=alt.Shape("shape:N", scale=None)
+    )
 
 
 def _upright(at: float, x: alt.X, **style: Any) -> alt.Chart:
