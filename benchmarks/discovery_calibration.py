@@ -1,6 +1,6 @@
 """How often discovery finds what is not there, and what is.
 
-    OPENBLAS_NUM_THREADS=1 python -m benchmarks.discovery_calibration [--tables 1000]
+    OPENBLAS_NUM_THREADS=1 python -m benchmarks.discovery_calibration [--tables N] [--only SCENARIO]
 
 Each table of a scenario has its own studies, moderators, effects, seal and flips. Scenarios of one
 size share the studies and moderators, so that each class is enumerated once. Prints percentages.
@@ -131,8 +131,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
+    scenarios = NULL | PLANTED_GAIN
+    parser.add_argument("--only", choices=scenarios, metavar="SCENARIO")
     options = parser.parse_args()
-    report = calibrate(NULL | PLANTED_GAIN, options.tables, options.seed)
+    if options.only:
+        scenarios = {options.only: scenarios[options.only]}
+    report = calibrate(scenarios, options.tables, options.seed)
     print(json.dumps(report | {"cpu_seconds": round(time.process_time())}, indent=2))
 
 
