@@ -3,8 +3,9 @@
     OPENBLAS_NUM_THREADS=1 python -m benchmarks.discovery_cost speed
     OPENBLAS_NUM_THREADS=1 python -m benchmarks.discovery_cost memory [--studies N] [--numbers N]
 
-`speed` times all of `discover`, from rows to result, beside a loop of scipy's test that is handed
-each subgroup's study means. `memory` gives the peak of the whole process. Prints JSON.
+`speed` times a loop of scipy's test that is handed each subgroup's study means. Beside it are the
+search (listing the subgroups, their means, and max-T) and all of `discover`, which also converts
+the rows, estimates optimism and words the result. `memory` gives the process's peak. Prints JSON.
 """
 
 import argparse
@@ -18,6 +19,7 @@ import numpy as np
 from benchmarks.simulated_reviews import PROTOCOL, Scenario, draw_rows
 from metaanalysis.method.discovery import Plan, discover
 from metaanalysis.method.discovery.flips import Flips, p_values
+from metaanalysis.method.discovery.max_t import max_t
 from metaanalysis.method.discovery.sample import Sample
 from metaanalysis.method.discovery.scores import Block
 from metaanalysis.method.discovery.subgroups import Subgroups
@@ -47,8 +49,13 @@ def speed(rng):
             for own in means
         ]
 
-    ours, theirs = [], []
+    def search():
+        blocks = Subgroups(PROTOCOL, sample, plan.depth).blocks()
+        return max_t(sample, blocks, (1,), alpha=plan.alpha, flips=plan.flips, rng=rng)
+
+    searches, ours, theirs = [], [], []
     for _ in range(5):
+        searches += [timed(search)[0] for _ in range(9)]
         ours += [timed(lambda: discover(rows, PROTOCOL, plan))[0] for _ in range(9)]
         seconds, scipy_p = timed(loop)
         theirs.append(seconds)
@@ -57,9 +64,11 @@ def speed(rng):
     return {
         "rows": len(rows),
         "subgroups": len(means),
+        "search_seconds": statistics.median(searches),
         "discover_seconds": statistics.median(ours),
         "scipy_seconds": statistics.median(theirs),
-        "times_faster": statistics.median(theirs) / statistics.median(ours),
+        "search_times_faster": statistics.median(theirs) / statistics.median(searches),
+        "discover_times_faster": statistics.median(theirs) / statistics.median(ours),
         "mean_gap_in_unadjusted_p": float(np.abs(np.subtract(alone, scipy_p)).mean()),
     }
 

@@ -15,6 +15,7 @@ _PLAINLY = {
     "tuple_type": "it should be a list, as in [one, two]",
     "string_type": "it should be text; put text that has a colon in quotation marks",
 }
+_GAPS = re.compile(r"[\s-]+")
 
 
 class Document(BaseModel):
@@ -31,7 +32,7 @@ class Document(BaseModel):
 
 
 def spelt_one_way(fields: dict[str, Any]) -> dict[str, Any]:
-    spelt = {re.sub(r"[\s-]+", "_", str(k).strip().lower()): v for k, v in fields.items()}
+    spelt = {_GAPS.sub("_", str(k).strip().lower()): v for k, v in fields.items()}
     if len(spelt) < len(fields):
         raise ValueError("a field is given twice, in different spellings")
     return spelt

@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ from metaanalysis.method.rows import UNCONTROLLED, Row
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]  # by row; several subgroups are stacked along the first axis
+Cell = TypeVar("Cell")
 
 MAX_STUDIES = 50_000
 _OPERATORS = {
@@ -42,6 +44,10 @@ class Column:
     values: Floats  # a number, or a position in `levels`; NaN where missing or uncontrolled
     uncontrolled: Mask
     levels: tuple[str, ...] = ()
+
+    @cached_property
+    def known(self) -> Mask:
+        return ~np.isnan(self.values)
 
     @cached_property
     def codes(self) -> dict[str, int]:
@@ -64,8 +70,7 @@ class Sample:
         if not np.isfinite(effects).all():
             number = rows[np.isfinite(effects).argmin()].number
             raise InputError(f"The effect in row {number} is not a number. Mend or remove it.")
-        positions: dict[str, int] = {}
-        study = np.array([positions.setdefault(row.study, len(positions)) for row in rows])
+        positions, study = _numbered([row.study for row in rows])
         if len(positions) > MAX_STUDIES:
             raise InputError(
                 f"The table has {len(positions):,} studies, and the limit is {MAX_STUDIES:,}. "
@@ -87,7 +92,7 @@ class Sample:
         return self._truth(predicate)[0]
 
     def count_studies(self, mask: Mask) -> int:
-        return len(np.unique(self.study[mask]))
+        return int(np.count_nonzero(np.bincount(self.study[mask])))
 
     def study_means(self, masks: Mask) -> tuple[Floats, Mask]:
         """Studies by subgroups: the mean effect, 0 if there is no row, and whether there is one."""
@@ -118,10 +123,10 @@ class Sample:
         if isinstance(predicate, Joined):
             trues, falses = zip(*map(self._truth, predicate.parts), strict=True)
             if predicate.kind == "and":
-                return np.logical_and.reduce(trues), np.logical_or.reduce(falses)
-            return np.logical_or.reduce(trues), np.logical_and.reduce(falses)
+                return reduce(operator.and_, trues), reduce(operator.or_, falses)
+            return reduce(operator.or_, trues), reduce(operator.and_, falses)
         column = self.columns[predicate.moderator]
-        known = ~np.isnan(column.values)
+        known = column.known
         if isinstance(predicate, Lacks):
             if predicate.state == "uncontrolled":
                 return column.uncontrolled, known
@@ -131,16 +136,19 @@ class Sample:
         else:
             values = [predicate.value] if isinstance(predicate, Equals) else predicate.values
             codes = [column.codes.get(fold(value), -1) for value in values]
-            true = np.logical_or.reduce([column.values == code for code in codes])
+            true = reduce(operator.or_, (column.values == code for code in codes))
         return true, known & ~true
+
+
+def _numbered(cells: Sequence[Cell]) -> tuple[dict[Cell, int], Integers]:
+    """The distinct cells, numbered as they first appear, and each cell's number."""
+    positions = {cell: position for position, cell in enumerate(dict.fromkeys(cells))}
+    return positions, np.fromiter(map(positions.__getitem__, cells), np.intp, len(cells))
 
 
 def _column(moderator: Moderator, rows: Sequence[Row]) -> Column:
     name = moderator.name
-    positions: dict[str | float | None, int] = {}
-    which = np.array(
-        [positions.setdefault(row.moderators.get(name), len(positions)) for row in rows]
-    )
+    positions, which = _numbered([row.moderators.get(name) for row in rows])
     given = [cell for cell in positions if cell not in (None, "", UNCONTROLLED)]
     values: dict[str | float | None, float]
     if moderator.kind == "number":

@@ -28,7 +28,7 @@ def conditions(protocol: Protocol, sample: Sample) -> list[tuple[Equals | Thresh
     for moderator in searchable(protocol):
         name, column = moderator.name, sample.columns[moderator.name]
         if moderator.kind == "category":
-            known, studies = ~np.isnan(column.values), len(sample.names)
+            known, studies = column.known, len(sample.names)
             pairs = np.unique(column.values[known].astype(int) * studies + sample.study[known])
             counts = np.bincount(pairs // studies, minlength=len(column.levels))
             for level, count in zip(column.levels, counts.tolist(), strict=True):
