@@ -33,4 +33,4 @@ def test_a_run_on_a_real_model_never_loads_the_telemetry(tmp_path):
 def test_a_folder_that_holds_no_model_is_named(tmp_path):
     result = Hypoweb(tmp_path, HYPOWEB_LOCAL_MODEL=str(tmp_path)).run(*GENERATE_EXAMPLE)
 
-    assert result.returncode == 1 and "has no config.json" in result.stderr
+    assert result.returncode == 2 and "has no config.json" in result.stderr
