@@ -1,5 +1,7 @@
 """The library on the real server, with the literature services mocked on loopback."""
 
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 
@@ -39,7 +41,8 @@ def test_from_upload_and_search_to_a_paper(hypoweb, literature, open_page, viewp
         page = open_page(site.link, viewport)
         click(page, "link", "Papers")
         tabs = page.get_by_role("navigation", name="Project").get_by_role("link").all()
-        assert len({tab.bounding_box()["y"] for tab in tabs}) == 1
+        lines = Counter(tab.bounding_box()["y"] for tab in tabs)
+        assert list(lines.values()) == ([8] if viewport == DESK else [4, 4])
         click(page, "button", "Upload papers")
         page.get_by_label("Files").set_input_files([hypoweb.folder / name for name in files])
         click(page, "button", "Upload")
