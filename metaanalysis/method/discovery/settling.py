@@ -32,7 +32,7 @@ def settle_on(protocol: Protocol, sample: Sample) -> Protocol:
 
 def _cut_points(column: Column, sample: Sample) -> list[float]:
     """Quartiles in which each study counts once, rounded to read well."""
-    known = ~np.isnan(column.values)
+    known = column.known
     values, study = column.values[known], sample.study[known]
     distinct = np.unique(values)
     if len(distinct) <= len(QUARTILES) + 1:
