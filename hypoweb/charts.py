@@ -123,9 +123,13 @@ def _draw(function: Callable[..., bytes], *arguments: str) -> bytes:
 
 
 def _specification(chart: "alt.TopLevelMixin") -> str:
+    from altair.utils import update_nested
+
     text = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "titleColor": INK}
-    styled = chart.configure(background="white", axis=text, legend=text, view={"stroke": None})
-    return json.dumps(_all_drawable(styled.to_dict(validate=False)))
+    look = {"background": "white", "axis": text, "legend": text, "view": {"stroke": None}}
+    specification = chart.to_dict(validate=False)  # `chart.configure` would copy every layer.
+    specification["config"] = update_nested(specification.get("config", {}), look)
+    return json.dumps(_all_drawable(specification))
 
 
 def _all_drawable(part: Any) -> Any:

@@ -38,6 +38,8 @@ def _things_in(path: str, home: str) -> Iterator[tuple[str, str]]:
     address = home
     for part in path.removeprefix(home).split("/")[:-1]:
         address += f"{part}/"
+        if not part.isdecimal():  # A thing's address ends with its id.
+            continue
         try:
             match = resolve(address)
         except Resolver404:

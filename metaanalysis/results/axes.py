@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import altair as alt
-
 from hypoweb.statistics import Interval
 from metaanalysis.method import measures
 
@@ -40,14 +38,18 @@ _RATIOS = [step * 10.0**power for step in (1, 2, 5) for power in (0, -1, 1, -2, 
 _RATIOS += [1.5, 0.7, 3, 0.3, 1.2, 0.8, 1.1, 0.9, 1.05, 0.95, 1.02, 0.98, 1.01, 0.99]
 
 
-def effect_axis(field: str, measure: str, ends: Interval, width: int, **look: Any) -> alt.X:
+def effect_axis(
+    field: str, measure: str, ends: Interval, width: int, **look: Any
+) -> dict[str, Any]:
+    """A channel of a Vega-Lite encoding."""
     most = min(width // (55 if measure == "log_response_ratio" else 42), 9)
     axis: dict[str, Any] = {"gridOpacity": 0.5, "tickCount": most} | look
     if measures.natural_name(measure):
         axis["values"] = _ticks(list(_round_values(measure)), ends, most)
         axis["labelExpr"] = _LABELS.get(measure, _AS_RATIO)
-    scale = alt.Scale(domain=ends, clamp=True, nice=False)
-    return alt.X(f"{field}:Q", title=measures.axis(measure), scale=scale, axis=alt.Axis(**axis))
+    scale = {"domain": ends, "clamp": True, "nice": False}
+    title = measures.axis(measure)
+    return {"field": field, "type": "quantitative", "title": title, "scale": scale, "axis": axis}
 
 
 def _round_values(measure: str) -> Iterator[float]:

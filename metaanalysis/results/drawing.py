@@ -1,6 +1,10 @@
-"""Draws forest and funnel plots."""
+"""Draws forest and funnel plots.
 
-from collections.abc import Iterator, Sequence
+Marks and channels are Vega-Lite's own dictionaries. Altair copies a layer several times, and with
+its classes for them, that takes longer than drawing the plot.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import altair as alt
@@ -15,11 +19,15 @@ from metaanalysis.results.axes import effect_axis
 from metaanalysis.results.forest import ForestLine
 from metaanalysis.results.forest_layout import FONT_SIZE, NARROW, TEXT_HEIGHT, WIDE
 
+Channel = dict[str, Any]
+
 _STYLES: dict[str, dict[str, Any]] = {
     "": {"color": charts.INK, "fontSize": FONT_SIZE},
     "bold": {"color": charts.INK, "fontSize": FONT_SIZE, "fontWeight": "bold"},
     "note": {"color": charts.MUTED, "fontSize": FONT_SIZE - 1},
 }
+_UNSCALED = {"type": "quantitative", "scale": None}
+_SHAPE = {"field": "shape", "type": "nominal", "scale": None}
 
 
 def forest(
@@ -38,15 +46,14 @@ def forest(
     first column and each line's cells, and `sides` say what lies on either side of no effect.
     """
     page = (forest_layout.stacked if narrow else forest_layout.beside)(lines, measure, headers)
-    width = page.width
+    width, y = page.width, _pixels("y")
 
-    def axis(field: str) -> alt.X:
+    def axis(field: str) -> Channel:
         return effect_axis(field, measure, ends, width, grid=False)
 
     def upright(at: float, **style: Any) -> alt.Chart:
         values = [{"effect": at, "y": top, "bottom": bottom} for top, bottom in page.bands]
-        rule = _chart(values).mark_rule(aria=False, **style)
-        return rule.encode(x=axis("effect"), y=_pixels("y"), y2="bottom:Q")  # type: ignore[no-any-return]
+        return _layer(values, "rule", style, x=axis("effect"), y=y, y2={"field": "bottom"})
 
     if sides:
         zero = round(width * -ends[0] / (ends[1] - ends[0]))
@@ -56,31 +63,37 @@ def forest(
         for text, (x, align) in zip((f"← {sides[0]}", f"{sides[1]} →"), places, strict=True):
             page.write([text], x, page.height + 42, align)
     squares, diamonds = _marks(lines, page.middles)
-    marks = _chart(squares).encode(y=_pixels("y"))
+    line = {"color": charts.MUTED, "strokeWidth": 1.5}
+    solid = {"filled": True, "opacity": 1}
+    square, size = solid | {"color": charts.ACCENT}, {"field": "size", **_UNSCALED}
+    diamond = {"color": charts.INK, "stroke": charts.INK, "strokeJoin": "round", "opacity": 1}
+    arrowhead = solid | {"size": 60, "color": charts.MUTED}
+    shaped = {"x": axis("effect"), "y": y, "shape": _SHAPE}
     layers = [
         *([upright(0, color=charts.INK)] if is_comparison(measure) else []),
         upright(pooled, color=charts.ACCENT, strokeDash=[4, 3]),
-        marks.mark_rule(color=charts.MUTED, strokeWidth=1.5, aria=False).encode(
-            x=axis("low"), x2="high:Q"
-        ),
-        marks.mark_point(filled=True, opacity=1, color=charts.ACCENT, aria=False).encode(
+        _layer(squares, "rule", line, x=axis("low"), x2={"field": "high"}, y=y),
+        _layer(squares, "point", square, size=size, **shaped),
+        _layer(
+            diamonds,
+            "area",
+            diamond,
             x=axis("effect"),
-            size=alt.Size("size:Q", scale=None),
-            shape=alt.Shape("shape:N", scale=None),
+            y=y | {"stack": None},
+            y2={"field": "bottom"},
+            detail={"field": "row", "type": "nominal"},
         ),
-        _chart(diamonds)
-        .mark_area(color=charts.INK, stroke=charts.INK, strokeJoin="round", opacity=1, aria=False)
-        .encode(x=axis("effect"), y=_pixels("y").stack(None), y2="bottom:Q", detail="row:N"),
-        _arrowheads(lines, page.middles, ends, axis("effect")),
+        _layer(_arrowheads(lines, page.middles, ends), "point", arrowhead, **shaped),
         *_words(page),
     ]
-    chart = alt.layer(*layers)
-    if len(lines) > 25:  # so that a long plot can be read from its top
-        inset = page.rules[0] if page.rules and not narrow else -4
-        above = effect_axis("effect", measure, ends, width, orient="top", offset=-inset, grid=False)
-        top = _upright(ends[0], above, opacity=0)
-        chart = alt.layer(chart, top).resolve_axis(x="independent")
-    return chart.properties(width=width, height=page.height)
+    if len(lines) <= 25:
+        return alt.LayerChart(layer=layers, width=width, height=page.height)
+    # A long plot has a second axis, so that it can be read from its top.
+    inset = page.rules[0] if page.rules and not narrow else -4
+    above = effect_axis("effect", measure, ends, width, orient="top", offset=-inset, grid=False)
+    top = _layer([{"effect": ends[0]}], "rule", {"opacity": 0}, x=above)
+    both, apart = [alt.LayerChart(layer=layers), top], {"axis": {"x": "independent"}}
+    return alt.LayerChart(layer=both, resolve=apart, width=width, height=page.height)
 
 
 def _marks(
@@ -105,26 +118,27 @@ def _marks(
 
 
 def _words(page: forest_layout.Layout) -> Iterator[alt.Chart]:
-    x = alt.X("x:Q", scale=None, axis=None)
+    x, y = _pixels("x"), _pixels("y")
     for align, style in dict.fromkeys((text["align"], text["style"]) for text in page.texts):
         own = [text for text in page.texts if (text["align"], text["style"]) == (align, style)]
         look: dict[str, Any] = {"baseline": "top", "lineBreak": "\n", "lineHeight": TEXT_HEIGHT}
-        look |= _STYLES[style]
-        words = _chart(own).mark_text(align=align, aria=False, **look)
-        yield words.encode(x=x, y=_pixels("y"), text="text:N")
+        look |= {"align": align, **_STYLES[style]}
+        yield _layer(own, "text", look, x=x, y=y, text={"field": "text", "type": "nominal"})
     right = max(page.width, *(text["x"] for text in page.texts))
     rules = [{"x": -page.left, "right": right, "y": y} for y in page.rules]
-    rule = _chart(rules).mark_rule(color=charts.INK, aria=False)
-    yield rule.encode(x=x, x2="right:Q", y=_pixels("y"))
+    yield _layer(rules, "rule", {"color": charts.INK}, x=x, x2={"field": "right"}, y=y)
 
 
-def _chart(values: Sequence[dict[str, Any]]) -> alt.Chart:
-    """Altair copies every list whenever charts are layered, but leaves a tuple alone."""
-    return alt.Chart({"values": tuple(values)})
+def _layer(
+    values: Sequence[dict[str, Any]], mark: str, style: dict[str, Any], **encoding: Channel
+) -> alt.Chart:
+    data = {"values": tuple(values)}  # Altair copies a list, but leaves a tuple alone.
+    look = {"type": mark, "aria": False, **style}
+    return alt.Chart(data, mark=look, encoding=alt.FacetedEncoding(**encoding))
 
 
-def _pixels(field: str) -> alt.Y:
-    return alt.Y(f"{field}:Q", scale=None, axis=None)
+def _pixels(field: str) -> Channel:
+    return {"field": field, "axis": None, **_UNSCALED}
 
 
 def funnel(
@@ -142,29 +156,26 @@ def funnel(
     base = [pooled - Z * widest, pooled + Z * widest]
     ends = ends_for(effects + base, with_zero=is_comparison(measure))
     x = effect_axis("effect", measure, ends, width)
-    y = alt.Y("se:Q", title="Standard error", scale=alt.Scale(domain=[widest, 0], nice=False))
+    scale = {"domain": [widest, 0], "nice": False}
+    y = {"field": "se", "type": "quantitative", "title": "Standard error", "scale": scale}
     # Points that would land on one pixel are drawn once.
     spots = {
         (round(width * e / (ends[1] - ends[0])), round(300 * s / widest)): (e, s) for e, s in points
     }
     corners = [(pooled - Z * widest, widest), (pooled, 0), (pooled + Z * widest, widest)]
 
-    def marks(pairs: Any) -> alt.Chart:
+    def marks(pairs: Iterable[tuple[float, float]], mark: str, **style: Any) -> alt.Chart:
         values = [{"effect": effect, "se": error} for effect, error in pairs]
-        return _chart(values).encode(x=x, y=y)
+        return _layer(values, mark, style, x=x, y=y)
 
-    many = len(spots) > 100
-    dots: dict[str, Any] = {
-        "size": 18 if many else 50,
-        "opacity": 0.45 if many else 0.8,
-        "aria": False,
-    }
-    return alt.layer(
-        marks(corners).mark_line(color=charts.MUTED, strokeDash=[4, 3], strokeWidth=1, aria=False),
-        _upright(pooled, x, color=charts.MUTED),
-        marks(spots.values()).mark_circle(color=charts.ACCENT, **dots),
-        marks(added).mark_point(color=charts.INK, strokeWidth=1.2, **dots),
-    ).properties(width=width, height=300)
+    dots = {"size": 18, "opacity": 0.45} if len(spots) > 100 else {"size": 50, "opacity": 0.8}
+    layers = [
+        marks(corners, "line", color=charts.MUTED, strokeDash=[4, 3], strokeWidth=1),
+        _layer([{"effect": pooled}], "rule", {"color": charts.MUTED}, x=x),
+        marks(spots.values(), "circle", color=charts.ACCENT, **dots),
+        marks(added, "point", color=charts.INK, strokeWidth=1.2, **dots),
+    ]
+    return alt.LayerChart(layer=layers, width=width, height=300)
 
 
 def ends_for(
@@ -188,22 +199,12 @@ def ends_for(
 
 
 def _arrowheads(
-    lines: Sequence[ForestLine], middles: Sequence[int], ends: Interval, x: alt.X
-) -> alt.Chart:
+    lines: Sequence[ForestLine], middles: Sequence[int], ends: Interval
+) -> list[dict[str, Any]]:
     values = []
     for n, (line, y) in enumerate(zip(lines, middles, strict=True)):
         if line.ci and line.ci[0] < ends[0]:
             values.append({"row": n, "y": y, "effect": ends[0], "shape": "triangle-left"})
         if line.ci and line.ci[1] > ends[1]:
             values.append({"row": n, "y": y, "effect": ends[1], "shape": "triangle-right"})
-    heads = _chart(values).mark_point(
-        filled=True, opacity=1, size=60, color=charts.MUTED, aria=False
-    )
-    return heads.encode(  # type: ignore[no-any-return]
-        x=x, y=_pixels("y"), shape=alt.Shape("shape:N", scale=None)
-    )
-
-
-def _upright(at: float, x: alt.X, **style: Any) -> alt.Chart:
-    rule = alt.Chart({"values": [{"effect": at}]}).mark_rule(aria=False, **style)
-    return rule.encode(x=x)  # type: ignore[no-any-return]
+    return values
