@@ -3,7 +3,6 @@ import os
 import re
 import shutil
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 from django.db import connection
@@ -20,6 +19,8 @@ from tests.lab.servers import Postgres, Redis
 from tests.model_server import ModelServer
 from tests.processes import Hypoweb, Programs
 from tests.sharing import made_once
+
+pytest_plugins = ["tests.database"]
 
 API_KEY = "sk-test-0123456789abcdefghij"
 # These start first, so that no core is left idle while one of them ends.
@@ -120,29 +121,6 @@ def redis():
         skip("Redis is not installed. On Debian: apt-get install redis-server")
     with Redis() as server:
         yield server
-
-
-@pytest.fixture(scope="session")
-def django_db_modify_db_settings(django_db_modify_db_settings, request):
-    if connection.vendor == "postgresql":
-        connection.settings_dict["PORT"] = request.getfixturevalue("postgres").port
-
-
-@pytest.fixture(scope="session")
-def django_db_setup(django_db_setup):
-    """Between tests Django truncates, and makes its permissions again, which takes longer than
-    most tests do. Here rows are deleted, and the permissions stay."""
-    truncate = connection.ops.sql_flush
-
-    def empty(style, tables, **options):
-        tables = [name for name in tables if name not in ("auth_permission", "django_content_type")]
-        if options["reset_sequences"]:
-            return truncate(style, tables, **options)
-        return [f'DELETE FROM "{name}";' for name in tables]
-
-    connection.ops.sql_flush = empty
-    with patch("django.core.management.commands.flush.emit_post_migrate_signal"):
-        yield
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from hypoweb.backups import restoring, schema, upgrading
+from hypoweb.backups import restoring, schema
 
 
 @pytest.mark.django_db
@@ -34,7 +34,8 @@ def described():
 
 
 def test_a_new_database_has_the_tables_that_the_migrations_make(transactional_db, tmp_path):
-    migrated = described()
+    made = described()  # The tests' database is made as a new site's is.
+    assert schema.applied() == schema.released()
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("CREATE SCHEMA new_site; SET search_path TO new_site")
@@ -43,7 +44,6 @@ def test_a_new_database_has_the_tables_that_the_migrations_make(transactional_db
             empty = restoring._as_default_database(tmp_path / "new.sqlite3")
 
     with empty:
-        upgrading.upgrade()
+        call_command("migrate", verbosity=0)
 
-        assert described() == migrated
-        assert schema.applied() == schema.released()
+        assert described() == made

@@ -4,18 +4,21 @@ import json
 import os
 import re
 import sys
+from dataclasses import replace
 
 import pytest
 
+from generation.actions import datasets
+from generation.method import paper_prompts
 from hypoweb.llm.embedded import backend
 from hypoweb.llm.embedded.engine import PASSAGE
 from hypoweb.llm.models import Endpoint
 from hypoweb.llm.presets import EMBEDDED
-from tests.llm.conftest import ask, question, run_job  # noqa: F401
+from hypoweb.papers.reading import read_file
+from tests.generation.conftest import finished_run
+from tests.llm.conftest import TASK, ask, question, run_job  # noqa: F401
 from tests.papers.samples import jats
-from tests.processes import GENERATE_EXAMPLE, SMALLEST, Hypoweb, wait_for
-
-SUMMARY = "select reply from llm_call where purpose = 'summarise a paper'"
+from tests.processes import GENERATE_EXAMPLE, SMALLEST, Hypoweb
 
 
 @pytest.fixture
@@ -46,22 +49,43 @@ def test_a_run_on_a_real_model_never_loads_the_telemetry(tmp_path, one_core):
     assert len(replies) >= 8
     assert {json.loads(reply)["label"] for (reply,) in replies} <= {"urgent", "routine"}
 
-    cues = (*GENERATE_EXAMPLE, "--method", "cues", "--train-size", 6, "--test-size", 2)
-    hypoweb.json(*cues)
 
-    values = hypoweb.query("select value from llm_call where purpose = 'look for a cue'")
-    chances = {json.loads(value)["p_yes"] for (value,) in values if value}
+@pytest.fixture
+def real_model(make_endpoint, one_core):
+    """Its process stays loaded from one test to the next, as it does between a site's jobs."""
+    endpoint = make_endpoint(model=SMALLEST, base_url="", concurrency=1)
+    Endpoint.objects.filter(pk=endpoint.pk).update(preset=EMBEDDED)
+    endpoint.refresh_from_db()
+    return endpoint
+
+
+def test_a_real_model_gives_each_cue_a_probability(real_model, project):
+    finished_run(datasets.example(project), real_model, method="cues", train_size=6, test_size=2)
+
+    values = project.calls.filter(purpose="look for a cue").values_list("value", flat=True)
+    chances = {value["p_yes"] for value in values if value}
     assert len(chances) >= 6 and all(0 <= p <= 1 for p in chances)
 
-    (tmp_path / "paper.xml").write_bytes(jats())
-    reading = hypoweb.start(*cues, "--paper", tmp_path / "paper.xml")
-    try:
-        (summary,), *_ = wait_for(lambda: hypoweb.query(SUMMARY), hypoweb.patience)
-    finally:
-        reading.kill()  # What this model proposes from the summary runs on and on.
-        reading.wait()
 
-    assert re.match(r'\{"text": "\w', summary)
+def test_a_real_models_summary_begins_with_a_word(ask, real_model):  # noqa: F811
+    [file] = read_file(jats(), "paper.xml")
+    text = "\n\n".join(section.text for section in file.document.sections)
+    request = paper_prompts.summarise(TASK, file.document.title, text)
+
+    # This model's summary runs on and on, so it is given little room.
+    asked = ask([replace(request, reply_tokens=5)], real_model, field="text")
+
+    assert re.match(r'\{"text": "\w', asked.meter.calls.first().reply)
+
+
+def test_a_crash_of_the_model_does_not_end_the_server(ask, real_model):  # noqa: F811
+    assert ask(endpoint=real_model).outcomes == ["answered"]
+
+    with pytest.raises(backend.Crashed):
+        backend._loadings[SMALLEST].process(os.abort, refusal=backend.Crashed())
+
+    assert ask([question("Another review.")], real_model).outcomes == ["answered"]
+    assert "openvino_genai" not in sys.modules
 
 
 @pytest.mark.parametrize(
@@ -82,16 +106,3 @@ def test_a_folder_that_holds_no_model_is_named(tmp_path):
     result = Hypoweb(tmp_path, HYPOWEB_LOCAL_MODEL=str(tmp_path)).run(*GENERATE_EXAMPLE)
 
     assert result.returncode == 2 and "has no config.json" in result.stderr
-
-
-def test_a_crash_of_the_model_does_not_end_the_server(ask, make_endpoint, one_core):  # noqa: F811
-    endpoint = make_endpoint(model=SMALLEST, base_url="", concurrency=1)
-    Endpoint.objects.filter(pk=endpoint.pk).update(preset=EMBEDDED)
-    endpoint.refresh_from_db()
-    assert ask(endpoint=endpoint).outcomes == ["answered"]
-
-    with pytest.raises(backend.Crashed):
-        backend._loadings[SMALLEST].process(os.abort, refusal=backend.Crashed())
-
-    assert ask([question("Another review.")], endpoint).outcomes == ["answered"]
-    assert "openvino_genai" not in sys.modules

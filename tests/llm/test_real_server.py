@@ -30,7 +30,7 @@ def test_generation_cues_and_extraction_on_a_real_server(hypoweb):
         run = hypoweb.json(*GENERATE_EXAMPLE, *small, "--judging", "packed")
         # A cue that names a class is left out, and this model would ask “Is it urgent?”.
         coded = ("--class", "urgent=Q7", "--class", "routine=Z9")
-        hypoweb.json(*GENERATE_EXAMPLE, *small, *coded, "--method", "cues")
+        hypoweb.json(*GENERATE_EXAMPLE, *small, *coded, "--method", "cues", "--train-size", 2)
         rows = hypoweb.json(
             "extract", "paper.xml", "--protocol", "protocol.yaml", "--out", "rows.csv"
         )

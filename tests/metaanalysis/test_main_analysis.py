@@ -5,7 +5,6 @@ import json
 import lxml.etree
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import call_command
 from django.urls import reverse
 
 from hypoweb.jobs import starting
@@ -17,6 +16,7 @@ from metaanalysis.method.rows import EffectRow
 from metaanalysis.results import plots
 from metaanalysis.results.checks import Checks
 from metaanalysis.results.outcomes import main_analysis
+from tests.database import empty_the_database
 from tests.metaanalysis.conftest import send, url
 from tests.metaanalysis.desk.conftest import press, words
 from tests.metaanalysis.tables import protocol_of, stored_table
@@ -123,7 +123,7 @@ def test_verify_recomputes_the_main_analysis_and_needs_none_in_an_older_package(
     older = Files({p: c for p, c in older.items() if p != stated and "reviewoutcome" not in p})
 
     def differing(files):
-        call_command("flush", interactive=False, verbosity=0)  # Verifying needs an empty site.
+        empty_the_database()  # Verifying needs an empty site.
         verdict = verifying.verify(files.resealed().open(), quietly)
         return [one.name for one in verdict.differing + verdict.damage]
 

@@ -5,7 +5,6 @@ import zipfile
 from dataclasses import dataclass
 
 import pytest
-from django.core.management import call_command
 from django.test import override_settings
 
 from hypoweb.projects.actions import create_project
@@ -16,6 +15,7 @@ from hypoweb.replication.parts import Choices
 from metaanalysis.models import Review
 from studies.actions.designing import CODES
 from studies.models import Participant
+from tests.database import empty_the_database
 from tests.model_server import ModelServer
 from tests.replication import example
 from tests.sharing import made_once
@@ -100,7 +100,7 @@ def pack_everything(folder):
             sealed = Review.objects.get(name="Sealed").sealed
             return Packed(Files.of(project), Files.of(project, full_texts=True), secrets, sealed)
         finally:
-            call_command("flush", interactive=False, verbosity=0)
+            empty_the_database()
 
 
 @pytest.fixture

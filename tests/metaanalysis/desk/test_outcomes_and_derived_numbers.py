@@ -2,7 +2,6 @@ import csv
 import json
 
 import pytest
-from django.core.management import call_command
 from django.urls import reverse
 
 from hypoweb.errors import InputError
@@ -12,6 +11,7 @@ from metaanalysis.method.desk.corrections import corrected
 from metaanalysis.method.desk.effects import effects_of
 from metaanalysis.method.desk.typed import as_typed
 from metaanalysis.results import files
+from tests.database import empty_the_database
 from tests.metaanalysis.conftest import send
 from tests.metaanalysis.desk import papers
 from tests.metaanalysis.desk.conftest import at, press, words
@@ -153,7 +153,7 @@ def test_verify_derives_the_numbers_again(transactional_db, record, project):
     )
 
     def verified(files):
-        call_command("flush", interactive=False, verbosity=0)  # Verifying needs an empty site.
+        empty_the_database()  # Verifying needs an empty site.
         return verifying.verify(files.resealed().open(), quietly)
 
     whole, other = verified(package), verified(altered)
