@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Three workers keep two cores busy, since many tests wait for a server or a browser.
+WORKERS ?= 3
 BIN := .venv/bin
 export PATH := $(CURDIR)/.venv/servers/bin:$(PATH)
 LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet \
@@ -12,14 +14,13 @@ run:
 dev:
 	@$(PYTHON) run.py --dev
 
-# Three workers keep two cores busy, since many tests wait for a server or a browser.
 test: dev
 	$(BIN)/python -m tests.browser.chromium
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal
 
 # Needs PostgreSQL, Redis, Caddy and docker-compose; `.ci/install-servers` gets them.
 test-lab: dev
-	$(BIN)/pytest -n 3 --dist worksteal --ds tests.lab.settings
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal --ds tests.lab.settings
 
 lint: dev
 	$(BIN)/ruff check .
