@@ -123,6 +123,7 @@ def _subgroups(pooled: Pooled) -> list[dict[str, Any]]:
 
 
 def _regression(pooled: Pooled) -> dict[str, Any] | None:
+    """Unlike the site, `hypoweb pool` also regresses on free text, taking it as categories."""
     named = {moderator.name: moderator for moderator in pooled.table.protocol.moderators}
     moderators = [named[name] for name in pooled.plan.by if name in named]
     if not moderators or pooled.analysis.pools_counts:

@@ -60,7 +60,7 @@ def check_may_join(study: Study, who: Arrival, tokens: Collection[str]) -> None:
         return
     if who.source == RecruitmentSource.OPEN and not study.design.recruitment.open_link:
         raise TurnedAway(NO_ID)
-    if _took_a_related_study(study, before):
+    if took_a_related_study(study, before):
         raise TurnedAway(BARRED)
     if (keys := study.design.item_keys) and len(items_seen(study, before)) == len(keys):
         raise TurnedAway(BARRED)
@@ -129,7 +129,7 @@ def look_for_a_place(turned_away: Participant) -> Participant:
         own = Participant.objects.live().filter(
             source=participant.source, recruiter_id=participant.recruiter_id
         )
-        if _took_a_related_study(study, own):
+        if took_a_related_study(study, own):
             return participant
     give_place(participant, now)
     if participant.progress == Progress.WORKING:
@@ -139,14 +139,15 @@ def look_for_a_place(turned_away: Participant) -> Participant:
     return participant
 
 
-def _took_a_related_study(study: Study, own: QuerySet[Participant]) -> bool:
+def took_a_related_study(study: Study, own: QuerySet[Participant]) -> bool:
     return own.filter(study__related=study).exclude(progress=Progress.NO_PLACE).exists()
 
 
 def items_seen(study: Study, own: QuerySet[Participant]) -> set[int]:
     """The study's items that one person has been given, here or elsewhere in the project."""
     seen = set()
-    for earlier in own.filter(study__project=study.project_id, study__kind=study.kind):
+    of_its_kind = own.filter(study__project=study.project_id, study__kind=study.kind)
+    for earlier in of_its_kind.prefetch_related("study"):  # so that each design is read once
         keys = earlier.study.design.item_keys
         seen |= {keys[number] for number in assignment.times_assigned([earlier.plan])}
     return {number for number, key in enumerate(study.design.item_keys) if key in seen}

@@ -49,7 +49,7 @@ def obstacle(study: Study, member: User) -> str:
         return say("portion_not_open")
     if own.filter(progress__in=[Progress.SCREENED_OUT, Progress.NOT_UNDERSTOOD]).exists():
         return say("portion_screened_out")
-    if everywhere.filter(study__related=study).exists():
+    if admitting.took_a_related_study(study, everywhere):
         return say("portion_barred")
     holders = Participant.objects.filter(study=study).holding_a_place(timezone.now())
     assigned = times_assigned(holders.values_list("plan", flat=True))

@@ -41,11 +41,6 @@ def unexplained(study: Study) -> dict[int, list[int]]:
     return found
 
 
-def held_back(study: Study) -> QuerySet[Bonus]:
-    """Earned, but withheld, or Prolific does not know the person or shows another payment."""
-    return bonuses(study).filter(state=BonusState.EARNED).exclude(pk__in=payable(study))
-
-
 def total(bonuses: QuerySet[Bonus]) -> dict[str, int]:
     return bonuses.aggregate(
         people=Count("participant", distinct=True), cents=Sum("cents", default=0)
@@ -53,10 +48,11 @@ def total(bonuses: QuerySet[Bonus]) -> dict[str, int]:
 
 
 def totals(study: Study) -> dict[str, dict[str, int]]:
-    """By state. Those that are held back do not count as earned."""
+    """By state. An earned bonus that is not `payable` counts as held back instead."""
     every, due = bonuses(study), payable(study)
     found = {state: total(every.filter(state=state)) for state in BonusState.values}
-    return found | {BonusState.EARNED.value: total(due), "held back": total(held_back(study))}
+    held = every.filter(state=BonusState.EARNED).exclude(pk__in=due)
+    return found | {BonusState.EARNED.value: total(due), "held back": total(held)}
 
 
 def ledger_csv(study: Study) -> bytes:

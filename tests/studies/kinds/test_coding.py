@@ -13,7 +13,7 @@ from generation.results.codes import peoples_codes
 from hypoweb.errors import InputError
 from hypoweb.projects.models import User
 from hypoweb.replication.parts import Choices
-from studies.actions import designing, running, sources
+from studies.actions import designing, portions, running, sources
 from studies.method import briefs
 from studies.replication.results import results
 from studies.reports.methods import paragraphs
@@ -165,6 +165,22 @@ def test_members_stop_and_go_on_and_take_portions_until_each_text_has_its_coders
     )
     [result] = results(study.project, Choices())
     assert result.stored() == result.recompute() and codes_agree(Files.of(study.project))
+
+
+@pytest.mark.parametrize(("progress", "barred"), [("working", True), ("no_place", False)])
+def test_a_related_study_bars_a_member_unless_it_had_no_place_for_them(
+    measurement, signed_in, progress, barred
+):
+    first = launched(measurement, coded_by="members")
+    second = launched(measurement, coded_by="members", only_new_texts=False)
+    second.related.add(first)
+    ann = Member("ann", first, signed_in)
+    ann.portion()
+    first.participants.update(progress=progress)
+
+    obstacle = portions.obstacle(second, ann.user)
+
+    assert obstacle == (second.design.say("portion_barred") if barred else "")
 
 
 def test_a_member_needs_a_session_and_a_running_study_but_can_withdraw(measurement, signed_in):
