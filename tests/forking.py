@@ -1,6 +1,6 @@
-"""Starts a Python program by forking a process that has already imported the libraries.
+"""Starts a Python program by forking a process that has already imported Hypoweb.
 
-Importing them takes seconds, and the tests start hundreds of programs. A forked program has its
+Importing it takes seconds, and the tests start hundreds of programs. A forked program has its
 own process, environment, settings, signals and exit status. All forks share one hash seed.
 """
 

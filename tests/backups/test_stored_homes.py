@@ -18,6 +18,7 @@ from tests.backups.stored import FOLDER, facts_of, figures, proxied, tables_of, 
 from tests.crawling import crawl, kind_of
 from tests.processes import Hypoweb
 from tests.replication.conftest import Files, quietly
+from tests.sharing import made_once
 from tests.studies.bots import Bot, new_browser
 
 HOMES = sorted(FOLDER.glob("*.zip"), key=lambda path: path.stem)
@@ -43,11 +44,30 @@ def contents(backup):
         return {name: zipped.read(name) for name in zipped.namelist() if "/" in name}
 
 
+@pytest.fixture
+def upgrade(tmp_path_factory):
+    """Upgrades the database of an unpacked home. Migrating is slow, so it is done once for each."""
+
+    def upgrade(stored, hypoweb):
+        database = hypoweb.home / "hypoweb.sqlite3"
+
+        def migrate():
+            hypoweb.json("study", "results", 1)  # as any command does
+            hypoweb.query("VACUUM")  # which leaves all of it in the one file
+            return database.read_bytes()
+
+        database.write_bytes(made_once(f"upgraded-{stored.stem}", migrate, tmp_path_factory))
+
+    return upgrade
+
+
 @pytest.mark.parametrize("stored", HOMES, ids=lambda path: path.stem)
-def test_a_stored_home_opens_whole(stored, tmp_path):
+def test_a_stored_home_opens_whole(stored, tmp_path, upgrade):
     hypoweb = Hypoweb(tmp_path)
     facts, database = unpack(stored, hypoweb.home), hypoweb.home / "hypoweb.sqlite3"
     before = tables_of(database)
+
+    upgrade(stored, hypoweb)
 
     assert holds(figures(hypoweb), facts["figures"])
     after = tables_of(database)
@@ -88,10 +108,11 @@ def test_a_stored_package_verifies_as_far_as_it_did(stored, package, tmp_path):
 
 
 @pytest.mark.parametrize("stored", WITH_STOPPED_JOBS, ids=lambda path: path.stem)
-def test_stopped_jobs_resume_without_paying_twice(stored, tmp_path, model_server):
+def test_stopped_jobs_resume_without_paying_twice(stored, tmp_path, model_server, upgrade):
     hypoweb = Hypoweb(tmp_path, **proxied(model_server))
     stopped = unpack(stored, hypoweb.home)["stopped"]
     paid = {name: paid_for(hypoweb, work) for name, work in stopped.items()}
+    upgrade(stored, hypoweb)
 
     sent = resume(hypoweb, stopped, model_server)
 
@@ -103,11 +124,13 @@ def test_stopped_jobs_resume_without_paying_twice(stored, tmp_path, model_server
         assert holds(now[name], then["result"]), name
 
 
-def test_a_site_moves_from_sqlite_to_postgresql_with_every_row_and_file(tmp_path, postgres):
+def test_a_site_moves_from_sqlite_to_postgresql_with_every_row_and_file(
+    tmp_path, postgres, upgrade
+):
     small = Hypoweb(tmp_path / "small")
     large = Hypoweb(tmp_path / "large", DATABASE_URL=postgres.new_database())
     facts = unpack(HOMES[-1], small.home)
-    small.json("study", "bonuses", 1)  # which brings it up to date
+    upgrade(HOMES[-1], small)
 
     there = small.json("backup")["path"]
     large.json("restore", there)

@@ -86,6 +86,7 @@ class Postgres(Server):
         return [
             *(self.installed() / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""),
             *("-p", str(self.port), "-c", f"fsync={self.fsync}", "-c", "max_connections=300"),
+            *("-c", "jit=off"),  # Compiling queries takes seconds, and the tables are tiny.
         ]
 
     def answers(self):

@@ -19,6 +19,7 @@ from metaanalysis.models import Extraction
 from tests.generation.measurements import draft_of
 from tests.lab import work
 from tests.lab.conftest import LEASE_SECONDS
+from tests.metaanalysis.extraction import example
 from tests.processes import wait_for
 
 
@@ -43,6 +44,7 @@ def rows_found():
 
 def test_a_comparison_and_an_extraction_spread_over_workers(lab, project, make_endpoint, model):
     endpoint, model.hold = make_endpoint(concurrency=64), lambda request: True
+    model.read = example.reading()  # so that both workers need the map of climates at once
     lab.start("sweep", "worker", "worker", HYPOWEB_WORKER_CALLS="2")
     # Of each kind, more than one worker takes on.
     jobs = work.compare(project, endpoint, seeds=range(7))

@@ -12,6 +12,7 @@ from hypoweb.llm.gateway import PROBE
 from hypoweb.papers.actions import add_file
 from metaanalysis.actions import extractions, reviews
 from metaanalysis.models import Extraction
+from tests.metaanalysis.desk.papers import STATED
 from tests.metaanalysis.extraction import example
 from tests.processes import wait_for
 
@@ -52,6 +53,7 @@ class Model:
 
     def __init__(self):
         self.hold = lambda request: False
+        self.read = example.reading(**STATED)  # Each worker takes a second to look a climate up.
         self.held, self.released = [], threading.Event()
 
     def __call__(self, request):
@@ -64,7 +66,7 @@ class Model:
             PROBE.system
         ):
             return None
-        return example.reading()(request)
+        return self.read(request)
 
 
 def is_generation(request):
