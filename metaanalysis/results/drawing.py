@@ -133,7 +133,7 @@ def _layer(
     values: Sequence[dict[str, Any]], mark: str, style: dict[str, Any], **encoding: Channel
 ) -> alt.Chart:
     data = {"values": tuple(values)}  # Altair copies a list, but leaves a tuple alone.
-    look = {"type": mark, "aria": False, **style}
+    look: Any = {"type": mark, "aria": False, **style}
     return alt.Chart(data, mark=look, encoding=alt.FacetedEncoding(**encoding))
 
 

@@ -17,6 +17,7 @@ NAMES = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+QUIET += ["--disable-gpu", "--disable-software-rasterizer"]  # Imitating a graphics card is slow.
 
 
 def find(playwright):
