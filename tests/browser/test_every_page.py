@@ -60,3 +60,16 @@ def test_each_page_passes_axe_and_fits_a_phone(
 
     assert {kind: problems for kind, problems in found.items() if problems} == {}
     assert {"run", "comparison", "study_results", "desk", "pooled", "report review"} <= set(found)
+
+
+def test_axe_reports_each_element_that_fails(open_page):
+    page = open_page("about:blank")
+    page.set_content(
+        '<html lang="en"><title>Faults</title><p>Readable</p><p style="color: #ddd">Faint</p>'
+        '<input name="first"><input name="second">'
+    )
+    assert sorted(violations(page)) == [
+        'color-contrast: <p style="color: #ddd">Faint</p>',
+        'label: <input name="first">',
+        'label: <input name="second">',
+    ]
