@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from _pytest import runner
 from django.db import connection
 from django.test import Client
 
@@ -14,6 +15,7 @@ from hypoweb.llm.embedded import weights
 from hypoweb.llm.presets import PRESETS
 from hypoweb.projects import actions
 from hypoweb.projects.models import User
+from tests.deep_stack import call_with_room
 from tests.lab.choosing import suits_postgresql, suits_sqlite
 from tests.lab.servers import Postgres, Redis
 from tests.model_server import ModelServer
@@ -34,13 +36,15 @@ def pytest_addoption(parser):
 
 def pytest_configure():
     Programs.forking = True
-    # The workers already fill the cores, and more threads would only spin while they wait.
-    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     gc.set_threshold(20_000)  # At the usual 700, collecting garbage takes a tenth of the time.
 
 
 def pytest_collection_finish():
     gc.freeze()
+
+
+def pytest_runtest_protocol(item, nextitem):
+    return call_with_room(runner.pytest_runtest_protocol, item, nextitem)
 
 
 def pytest_collection_modifyitems(config, items):

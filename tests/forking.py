@@ -15,6 +15,8 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
+from tests.deep_stack import call_with_room
+
 CONTEXT = multiprocessing.get_context("forkserver")
 CONTEXT.set_forkserver_preload(["tests.preloaded"])
 _polling = threading.Lock()  # An exit status can be read only once.
@@ -70,4 +72,4 @@ def _run(command, environment, folder, outputs, new_session):
     os.environ.clear()
     os.environ.update(environment)
     sys.argv = command
-    runpy.run_path(command[0], run_name="__main__")
+    call_with_room(lambda: runpy.run_path(command[0], run_name="__main__"))

@@ -9,7 +9,7 @@ from importlib import import_module
 import django
 from django.conf import settings
 from django.db import connections
-from django.urls import get_resolver
+from django.urls import get_resolver, reverse
 from django.utils.functional import empty
 
 LIBRARIES = """
@@ -33,6 +33,7 @@ def import_hypoweb():
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     get_resolver().check()
+    reverse("sign_in")  # which compiles every route
     import_module("hypoweb.backups.schema").released()  # which imports the migrations
     for name in OUR_PACKAGES.split():
         for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):

@@ -9,6 +9,8 @@ for name in list(os.environ):
     ours = name.startswith(("HYPOWEB_", "OPENAI_")) or name in ("DATABASE_URL", "REDIS_URL")
     if ours and name != "HYPOWEB_BROWSER":
         del os.environ[name]
+# The workers already fill the cores, and more threads would only spin while they wait.
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 os.environ["HYPOWEB_HOME"] = tempfile.mkdtemp(prefix="hypoweb-tests-")
 atexit.register(shutil.rmtree, os.environ["HYPOWEB_HOME"], ignore_errors=True)
 

@@ -1,37 +1,60 @@
 """A database from before some migrations."""
 
 import zipfile
+from functools import partial
 
 import pytest
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from hypoweb.backups import restoring, schema, upgrading
+from hypoweb.backups import archive, restoring, saving, schema, upgrading
 from hypoweb.errors import HypowebError
 from hypoweb.llm.models import Endpoint
 
 EARLY = {("llm", "0001_initial"), ("jobs", "0001_initial"), ("projects", "0001_initial")}
 
 
-def test_an_upgrade_first_makes_a_backup_that_later_releases_restore(
-    transactional_db, settings, tmp_path
-):
+@pytest.fixture
+def early_database(transactional_db, settings, tmp_path):
+    """Returns a context in which it is the default database."""
     settings.HOME = tmp_path
-    (tmp_path / "backups").mkdir()
-    for year in range(2001, 2005):
-        (tmp_path / "backups" / f"{upgrading.PURPOSE}-{year}.zip").touch()
-    with restoring._as_default_database(tmp_path / "early.sqlite3"):
+    opened = partial(restoring._as_default_database, tmp_path / "early.sqlite3")
+    with opened():
         schema.migrate_to(
             EARLY | {m for m in schema.released() if m[0] in ("auth", "contenttypes")}
         )
         tables = {table.__name__: table for table in schema.tables(schema.applied())}
         tables["Endpoint"].objects.create(preset="openrouter", context_tokens=512, concurrency=1)
+    return opened
+
+
+def contents(backup):
+    with zipfile.ZipFile(backup) as zipped:
+        tables = {name: zipped.read(name) for name in zipped.namelist() if "/" in name}
+    with archive.opened(backup) as (_, manifest):
+        return tables, set(manifest.migrations)
+
+
+def test_an_upgrade_first_makes_a_backup(early_database, tmp_path):
+    (tmp_path / "backups").mkdir()
+    for year in range(2001, 2005):
+        (tmp_path / "backups" / f"{upgrading.PURPOSE}-{year}.zip").touch()
+
+    with early_database():
+        before = saving.save(tmp_path / "before.zip", with_files=False).path
         upgrading.migrate(tmp_path)
         assert schema.applied() == schema.released()
         upgrading.migrate(tmp_path)
+
     *older, backup = sorted((tmp_path / "backups").iterdir())
     assert [path.stem[-4:] for path in older] == ["2003", "2004"]
     assert b"send_logprobs" not in zipfile.ZipFile(backup).read("tables/llm_endpoint.jsonl")
+    assert contents(backup) == contents(before)
+
+
+def test_later_releases_restore_a_backup_from_before_an_upgrade(early_database, tmp_path):
+    with early_database():
+        backup = saving.save(tmp_path / "before.zip", with_files=False).path
 
     restoring.restore(backup, replace=False)
 

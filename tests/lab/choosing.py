@@ -12,6 +12,8 @@ SQLITE_IS_ENOUGH = (
     r"replication/test_verifying\.py",
     r"reports/test_recording\.py::test_the_recording_verifies",
     r"backups/test_stored_homes\.py::test_after_",
+    # It upgrades a SQLite file, whichever database the other tests use.
+    r"backups/test_upgrading\.py::test_an_upgrade_first_makes_a_backup",
     # The demo model's process, the drawing of large plots, and the order of retried calls.
     r"commands/test_embedded_model\.py",
     r"metaanalysis/test_pages\.py::test_400_",
