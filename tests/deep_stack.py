@@ -1,4 +1,4 @@
-"""Spares the tests a cost of CPython's that is about a twentieth of their time.
+"""Spares the tests a cost of CPython's that is a few percent of their time.
 
 CPython keeps frames in blocks of 16 KB. It asks the system for a new block whenever a call passes
 the end of one, and returns the block when the call ends. Templates and queries pass such ends

@@ -30,7 +30,7 @@ def main() -> None:
     requests = queue.SimpleQueue[dict[str, Any]]()
     try:
         threading.Thread(target=_listen, args=[lines, requests], daemon=True).start()
-        while _serve(requests.get()):
+        while (request := requests.get()) and _serve(request):
             print(READY, flush=True)
         print(ENDING, flush=True)
     except Exception:
@@ -46,9 +46,10 @@ def _listen(lines: IO[str], requests: queue.SimpleQueue[dict[str, Any]]) -> None
         requests.put(json.loads(line))
     if sys.platform == "win32":
         _thread.interrupt_main()
-        requests.put({})  # There an interrupt does not wake a thread that waits.
     else:
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    # An interrupt does not wake a thread that is just beginning to wait, or on Windows any thread.
+    requests.put({})
 
 
 def _serve(request: dict[str, Any]) -> bool:

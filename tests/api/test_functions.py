@@ -218,6 +218,17 @@ def test_a_change_of_the_environment_takes_effect(site, monkeypatch):
         api.inspect(TRIALS, label="dry")
 
 
+def test_an_idle_helper_ends_even_if_it_misses_the_interrupt():
+    code = "import signal; signal.pthread_kill = lambda *arguments: None\n"
+    code += "from hypoweb.api import helper; helper.main()"
+
+    ended = subprocess.run(
+        [sys.executable, "-c", code], input=b"\n", capture_output=True, timeout=60
+    )
+
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
 def test_importing_it_loads_nothing_slow():
     code = "import sys, hypoweb.api; print({'django', 'numpy', 'pandas'} & set(sys.modules))"
 
