@@ -24,6 +24,11 @@ def facts_of(stored):
         return json.loads(zipped.read(FACTS))
 
 
+def contents(backup):
+    with zipfile.ZipFile(backup) as zipped:
+        return {name: zipped.read(name) for name in zipped.namelist() if "/" in name}
+
+
 def tables_of(database):
     with closing(sqlite3.connect(database)) as opened:
         opened.row_factory = sqlite3.Row

@@ -14,7 +14,16 @@ from generation.method.hypothesis import Hypothesis
 from hypoweb.replication import verifying
 from metaanalysis.method.extraction import prompts as extraction_prompts
 from tests.backups.resuming import paid_for, results, resume
-from tests.backups.stored import FOLDER, facts_of, figures, proxied, tables_of, unpack, verdict
+from tests.backups.stored import (
+    FOLDER,
+    contents,
+    facts_of,
+    figures,
+    proxied,
+    tables_of,
+    unpack,
+    verdict,
+)
 from tests.crawling import crawl, kind_of
 from tests.processes import Hypoweb
 from tests.replication.conftest import Files, quietly
@@ -37,11 +46,6 @@ def holds(now, then):
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds, now, then))
     return now == (pytest.approx(then) if isinstance(then, float) else then)
-
-
-def contents(backup):
-    with zipfile.ZipFile(backup) as zipped:
-        return {name: zipped.read(name) for name in zipped.namelist() if "/" in name}
 
 
 @pytest.fixture

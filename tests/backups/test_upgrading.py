@@ -10,6 +10,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from hypoweb.backups import archive, restoring, saving, schema, upgrading
 from hypoweb.errors import HypowebError
 from hypoweb.llm.models import Endpoint
+from tests.backups.stored import contents
 
 EARLY = {("llm", "0001_initial"), ("jobs", "0001_initial"), ("projects", "0001_initial")}
 
@@ -28,20 +29,13 @@ def early_database(transactional_db, settings, tmp_path):
     return opened
 
 
-def contents(backup):
-    with zipfile.ZipFile(backup) as zipped:
-        tables = {name: zipped.read(name) for name in zipped.namelist() if "/" in name}
-    with archive.opened(backup) as (_, manifest):
-        return tables, set(manifest.migrations)
-
-
 def test_an_upgrade_first_makes_a_backup(early_database, tmp_path):
     (tmp_path / "backups").mkdir()
     for year in range(2001, 2005):
         (tmp_path / "backups" / f"{upgrading.PURPOSE}-{year}.zip").touch()
 
     with early_database():
-        before = saving.save(tmp_path / "before.zip", with_files=False).path
+        before = saving.save(tmp_path / "before.zip", with_files=False)
         upgrading.migrate(tmp_path)
         assert schema.applied() == schema.released()
         upgrading.migrate(tmp_path)
@@ -49,7 +43,9 @@ def test_an_upgrade_first_makes_a_backup(early_database, tmp_path):
     *older, backup = sorted((tmp_path / "backups").iterdir())
     assert [path.stem[-4:] for path in older] == ["2003", "2004"]
     assert b"send_logprobs" not in zipfile.ZipFile(backup).read("tables/llm_endpoint.jsonl")
-    assert contents(backup) == contents(before)
+    assert contents(backup) == contents(before.path)
+    with archive.opened(backup) as (_, manifest):
+        assert set(manifest.migrations) == set(before.manifest.migrations)
 
 
 def test_later_releases_restore_a_backup_from_before_an_upgrade(early_database, tmp_path):
