@@ -14,7 +14,14 @@ from studies.actions import disclosing, ledger, prolific_jobs, restoring
 from studies.method.money import units
 from studies.models import Bonus, Payout, Study
 from studies.models.participants import RecruitmentSource
-from studies.models.payments import NOT_OWED, BonusPurpose, PayoutMethod, PayoutStatus, ProlificTask
+from studies.models.payments import (
+    NOT_OWED,
+    BonusPurpose,
+    BonusState,
+    PayoutMethod,
+    PayoutStatus,
+    ProlificTask,
+)
 from studies.results import bonus_totals, differences
 from studies.results.departures import EXPORTED_IDS
 from studies.results.differences import TIME_TO_SHOW
@@ -77,6 +84,23 @@ def age_of_reading(study: Study, to_pay: QuerySet[Bonus]) -> str:
     """Empty if Prolific cannot be asked about these bonuses."""
     theirs = to_pay.filter(participant__source=RecruitmentSource.PROLIFIC)
     return differences.age_of_reading(study, theirs) if prolific_jobs.is_linked(study) else ""
+
+
+def risk_after_erasing(study: Study, to_pay: QuerySet[Bonus]) -> str:
+    """A warning, if one of these bonuses may be the second of someone who was paid and erased."""
+    paid = study.participants.filter(bonus__state=BonusState.PAID)
+    if prolific_jobs.is_linked(study):  # Reading the study back finds their first bonus.
+        paid = paid.exclude(source=RecruitmentSource.PROLIFIC)
+    erased_before = paid.filter(
+        source=OuterRef("participant__source"), erased_at__lte=OuterRef("participant__consented_at")
+    )
+    if not (people := bonus_totals.total(to_pay.filter(Exists(erased_before)))["people"]):
+        return ""
+    return (
+        f"{people:,} of the people to be paid began after you erased someone who had been paid a "
+        "bonus. The study cannot recognise an erased person who takes part again. Before you pay, "
+        "check in your recruiter's records that nobody gets a bonus for this study twice."
+    )
 
 
 def prolific_lines(bonuses: Sequence[tuple[str, int]]) -> str:

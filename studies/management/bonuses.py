@@ -53,6 +53,8 @@ def compute(options: argparse.Namespace) -> dict[str, Any]:
 def _warnings(study: Study, payout: Payout | None) -> list[str]:
     found = [one.sentence for one in differences.unexplained_payments(study)]
     to_pay = payout.held.all() if payout else bonus_totals.payable(study)
+    if risk := payouts.risk_after_erasing(study, to_pay):
+        found.append(risk)
     if age := payouts.age_of_reading(study, to_pay):
         then = ", and then download this list again from the Payments tab" if payout else ""
         command = f"hypoweb study control {study.pk} --read-back"

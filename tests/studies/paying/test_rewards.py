@@ -1,9 +1,13 @@
 """People who were screened out or timed out are paid once, by Prolific or by a bonus."""
 
+from argparse import Namespace
+
 import pytest
+from django.utils import timezone
 
 from hypoweb.errors import InputError
 from studies.actions import designing, payouts, people
+from studies.management import bonuses as bonuses_command
 from studies.models import Bonus, ProlificAccount, Study
 from tests.studies import designs
 from tests.studies.bots import Bot
@@ -126,3 +130,27 @@ def test_erasing_needs_word_of_a_reward_that_cannot_be_looked_up(study, client, 
     client.post(url("erase_participant", study, person.pk), {"sure": "on", "paid": "on"})
 
     assert study.participants.get().erased_at
+
+
+@pytest.mark.parametrize(("source", "way"), [("prolific", "list"), ("other", "other_list")])
+def test_a_list_warns_if_a_paid_and_erased_person_may_be_in_it(
+    study, client, owner, monkeypatch, source, way
+):
+    monkeypatch.setattr(bonuses_command, "find", lambda number, to_change: study)
+
+    def warnings():
+        return bonuses_command.compute(Namespace(id=study.pk, out=None))["warnings"]
+
+    person = judge(study, 0, "1110", source=source, recruiter_id="a" * 24)
+    payouts.settle(payouts.export(study, way, by=owner), paid=True, by=owner)
+    assert "be paid again" in client.get(url("study_participant", study, person.pk)).text
+    people.erase(person, by=owner, was_paid=True)
+    judge(study, 0, "1110", source=source, recruiter_id="b" * 24)  # who began before the erasure
+    assert warnings() == []
+
+    judge(study, 0, "1111", source=source, recruiter_id="a" * 24, consented_at=timezone.now())
+
+    [warning] = warnings()
+    assert warning.startswith("1 of the people to be paid began after you erased someone")
+    listed = client.get(payouts.export(study, way, by=owner).get_absolute_url())
+    assert "1 of the people to be paid began after" in listed.text
