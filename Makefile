@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.venv/servers/bin:$(PATH)
 LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet \
 	--no-header --no-annotate --no-emit-package openvino-telemetry
 
-.PHONY: run dev test test-lab lint lock
+.PHONY: run dev test test-lab choose-lab-tests lint lock
 
 run:
 	@exec $(PYTHON) run.py $(if $(PORT),--port $(PORT))
@@ -21,6 +21,9 @@ test: dev
 # Needs PostgreSQL, Redis, Caddy and docker-compose; `.ci/install-servers` gets them.
 test-lab: dev
 	$(BIN)/pytest -n $(WORKERS) --dist worksteal --ds tests.lab.settings
+
+choose-lab-tests:
+	PYTEST_ADDOPTS="$$PYTEST_ADDOPTS --repeat-all -p tests.lab.statements" $(MAKE) test-lab
 
 lint: dev
 	$(BIN)/ruff check .
