@@ -18,6 +18,7 @@ NAMES = (
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 QUIET += ["--disable-gpu", "--disable-software-rasterizer"]  # Imitating a graphics card is slow.
+QUIET += ["--js-flags=--max-opt=1"]  # No page stays open long enough to repay optimised code.
 
 
 def find(playwright):

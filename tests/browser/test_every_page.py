@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from types import SimpleNamespace
 
+from axe_playwright_python.base import AXE_SCRIPT
+
 from tests.browser.accessibility import violations
 from tests.browser.conftest import DESK, PHONE, fits_its_width
 from tests.crawling import crawl, kind_of
@@ -47,6 +49,7 @@ def test_each_page_passes_axe_and_fits_a_phone(
     found, pictures = {}, os.environ.get("SCREENSHOTS")
     with hypoweb.serving() as site:
         page = open_page(site.link)
+        page.add_init_script(AXE_SCRIPT)  # so that it is compiled once, and not for each page
         for kind in pages_of(page, site.address):
             found[kind] = violations(page)
             for viewport in (PHONE, DESK):

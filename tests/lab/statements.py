@@ -1,4 +1,4 @@
-"""A pytest plugin that records each test's SQL, and lists the tests that PostgreSQL need not repeat.
+"""A pytest plugin that records the SQL of each test, and lists those to leave to SQLite.
 
 PostgreSQL keeps the tests that `ALWAYS` names, those that use the database from several threads,
 and those in which a statement fails, since a failure ends its transaction there. It also keeps

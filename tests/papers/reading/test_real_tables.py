@@ -13,8 +13,10 @@ from hypoweb.papers.reading.tables import read_tables
 from hypoweb.papers.reading.tables.pdf import GUESSED
 from metaanalysis.method.extraction.cells import NO_CONTEXT, parse
 from metaanalysis.method.extraction.tables import PaperTable
-from tests.browser.conftest import open_page  # noqa: F401
+from tests.browser.conftest import launch_browser, open_page  # noqa: F401
 from tests.papers.reading.copies import LOOKS, as_page, placed_numbers, printed, squeezed
+
+browser = pytest.fixture(launch_browser)
 
 AGRONOMY = [f"agronomy/PMC{n}" for n in (5970189, 6008404, 6040750, 6110837, 6124710)]
 AGRONOMY += [f"agronomy/PMC{n}" for n in (6194326, 6243077, 6313847, 6343584)]
