@@ -4,11 +4,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from hypoweb.projects import actions
+from hypoweb.views import PAGE_SIZE
 from tests import large_site
 from tests.crawling import crawl, kind_of
 from tests.generation.conftest import add_papers
-
-PAGE_SIZE = 10  # in place of the usual 50, so that less data fills a page
 
 
 def filled(project, endpoint, size):
@@ -40,10 +39,7 @@ def costs(client, project):
     return counts
 
 
-def test_queries_and_pages_do_not_grow_with_the_data(
-    client, project, owner, make_endpoint, monkeypatch
-):
-    monkeypatch.setattr("hypoweb.views.PAGE_SIZE", PAGE_SIZE)
+def test_queries_and_pages_do_not_grow_with_the_data(client, project, owner, make_endpoint):
     larger = actions.create_project("Larger", owner=owner)
     few = costs(client, filled(project, make_endpoint(), PAGE_SIZE + 10))
     many = costs(client, filled(larger, make_endpoint(project=larger), 3 * PAGE_SIZE))
