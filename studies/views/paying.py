@@ -134,7 +134,8 @@ def payout(request: MemberRequest, project: Project, study_id: int, payout_id: i
     left = found.held.exclude(state__in=NOT_OWED)
     context["left"] = bonus_totals.total(left)
     context["may_be_paid"] = may_be_paid
-    context["risk_after_erasing"] = payouts.risk_after_erasing(found.study, left)
+    if may_be_paid:
+        context["risk_after_erasing"] = payouts.risk_after_erasing(found.study, left)
     if may_be_paid and found.way == PayoutMethod.LIST:
         context["lines"] = payouts.as_file(found).decode()
         context["age_of_reading"] = payouts.age_of_reading(found.study, left)
